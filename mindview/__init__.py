@@ -7,19 +7,19 @@ from mindview.version import __version__
 TYPE_CHECKING = False  # Every command imports this module, so it loads nothing, not even `typing`.
 if TYPE_CHECKING:
     from mindview.analysis.findings.model import Finding
+    from mindview.api import Reader, Scalars, open
     from mindview.errors import MindViewError
     from mindview.notebook import load_ipython_extension
-    from mindview.queries.reader import Reader, Scalars, open
 
 __all__ = ["Finding", "MindViewError", "Reader", "Scalars", "__version__", "load_ipython_extension", "open"]
 
 _HOMES = {
     "Finding": "analysis.findings.model",
     "MindViewError": "errors",
-    "Reader": "queries.reader",
-    "Scalars": "queries.reader",
+    "Reader": "api",
+    "Scalars": "api",
     "load_ipython_extension": "notebook",
-    "open": "queries.reader",
+    "open": "api",
 }
 
 

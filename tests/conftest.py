@@ -15,7 +15,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mindview.cli import main
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.web.app import create_app
 from mindview.web.settings import Settings
 from tests.support import wait_for

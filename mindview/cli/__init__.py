@@ -2,18 +2,17 @@
 
 import importlib
 import os
+import pkgutil
 import sys
 
 import click
 
+from mindview.cli import commands
 from mindview.cli.variables import add_variables, forget_service_links
 from mindview.errors import MindViewError
 from mindview.version import __version__
 
-COMMANDS = (
-    "serve", "demo", "start", "stop", "index", "cache",
-    "export", "check", "graph", "diff", "shapes", "opcheck",
-)  # fmt: skip
+COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
@@ -25,7 +24,7 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = importlib.import_module(f"mindview.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return add_variables(command, cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 
 import click
 
+from mindview.api import warning_line
 from mindview.cli.printing import warn
 from mindview.errors import NotFound
-from mindview.queries.logs import Logs
-from mindview.queries.reader import warning_line
-from mindview.queries.status import status
+from mindview.logs.folder import Logs
+from mindview.queries.runs.status import status
 
 workspace_option = click.option("--workspace", metavar="DIR", help="Where to keep the index.")
 run_option = click.option(

@@ -6,7 +6,8 @@ from pathlib import Path
 from mindview.errors import BadInput, import_extra
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.watcher import FoundRun
-from mindview.store.index import IN_USE_LOCK, Index
+from mindview.retention.indexes import IN_USE_LOCK
+from mindview.store.index import Index
 
 BATCHES_PER_THREAD = 4  # Small enough to balance the load, and to lose little with a worker.
 CONNECT_SECONDS = 15

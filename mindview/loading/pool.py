@@ -14,10 +14,10 @@ from mindview.loading.run_loader import Pass, RunLoader, save_deferred
 from mindview.loading.sources import Listing
 from mindview.loading.watcher import FoundRun, SummaryWatcher
 from mindview.readers.records import Problem
+from mindview.retention.indexes import Cap
 from mindview.store.chunks import IndexDamaged, LogState
 from mindview.store.events_data import EventsData
 from mindview.store.index import Index
-from mindview.store.retention.indexes import Cap
 from mindview.store.run import Run
 
 MAX_THREADS = 8
@@ -48,7 +48,7 @@ class LoaderPool:
         self._unsaved: set[str] = set()
         self._saved: dict[str, LogState] | None = None
         self._listing = Listing()
-        self._cap = Cap(index)
+        self._cap = Cap(index.folder, index.size)
         self._workers = 0
         self._asked_at = time.monotonic()
         self._closed = threading.Event()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from mindview.readers.formats import natural_key
 from mindview.readers.records import Problem
 from mindview.store.run import Run
 
@@ -22,6 +23,11 @@ class Snapshot(Struct, frozen=True):
     problems: tuple[Problem, ...]  # Those that the runs do not carry themselves.
     dumps: Mapping[str, str]  # Folders of operator dumps: name to path.
     profiles: tuple[str, ...]  # Names of folders that may hold a profile, or one rank's debugger dump.
+
+    @property
+    def warnings(self) -> list[Problem]:
+        problems = (*(problem for run in self.troubled for problem in run.problems), *self.problems)
+        return sorted(problems, key=lambda problem: natural_key(problem.run))
 
 
 class EventsData:
@@ -76,6 +82,8 @@ class EventsData:
                 (self._unread.discard if run.state == "CACHED" else self._unread.add)(run.name)
                 if rewritten:
                     self._reported.pop(run.name, None)
+                elif previous:
+                    run.generation = previous.generation
             self._revision += 1
 
     def describe(

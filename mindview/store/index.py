@@ -19,11 +19,10 @@ from msgspec.structs import replace
 
 from mindview.readers.framing import Records, frame
 from mindview.readers.records import Fault, RawKey, SourceFile
+from mindview.retention.indexes import IN_USE_LOCK, INDEXES
 from mindview.store.chunks import Chunk, Descriptor, LogState, Probe
 
 VERSION = 2  # Raise it when the layout or the scanner's results change.
-INDEXES = "index"  # Below the cache folder.
-IN_USE_LOCK = "in-use"  # Held shared by all who have the index open; its time is that of the last use.
 JOINED_BYTES = 4 << 20
 SPARE_BYTES = 64 << 20  # Compaction waits until this much, and half of the index, is dead.
 

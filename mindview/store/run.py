@@ -3,7 +3,7 @@
 import copy
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from mindview.readers.columns import rows
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS, file_order
@@ -47,7 +47,8 @@ class Run:
     ) -> None:
         self.name, self.files, self.state, self.logs = name, files, state, logs
         self.problems = list(problems)
-        self.memo: dict[Any, Any] = {}  # For queries to keep what they derive.
+        self.version = object()  # Stands for this run in caches, which must not keep it alive.
+        self.generation = self.version  # The same for as long as the run's files only grow.
         self.points = 0  # Scalars that stand.
         self._numbers: _Numbers = {}
         self._untidy: dict[Key, int] = {}  # Series with writes set aside, and how many are worth a notice.

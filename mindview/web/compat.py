@@ -12,8 +12,8 @@ from flask import Flask, Response
 from numpy.typing import NDArray
 
 from mindview.errors import NotFound
+from mindview.logs.folder import Logs
 from mindview.queries.download import Download
-from mindview.queries.logs import Logs
 from mindview.store.run import Run
 
 LAYERS = {"/v1/mindinsight": "mindview.web.mindinsight.routes", "/data": "mindview.web.tensorboard.routes"}

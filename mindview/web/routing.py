@@ -18,8 +18,8 @@ from werkzeug.exceptions import MethodNotAllowed
 
 from mindview.errors import BadInput, NotFound
 from mindview.jsonify import to_json
+from mindview.logs.folder import Logs
 from mindview.queries.download import Download, Link
-from mindview.queries.logs import Logs
 from mindview.web import routes
 
 API_ROOT = "/api/v1"

@@ -16,7 +16,7 @@ from urllib.parse import quote
 from gunicorn.app.base import BaseApplication
 
 from mindview.errors import BadInput
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.web.settings import Settings
 
 THREADS = 16

@@ -70,9 +70,10 @@ def test_a_terminal_sees_progress_and_is_told_of_the_python_reader(tmp_path, ser
 @pytest.mark.parametrize(
     ("code", "too_early"),
     [
-        ("import mindview.cli.serve", "numpy flask"),  # Scanning starts after this, and hides what follows.
+        # Scanning starts after this import, and hides the time of those that follow.
+        ("import mindview.cli.commands.serve", "numpy flask"),
         (
-            "import mindview.cli.serve, mindview.web.app, mindview.web.routing as r; r.all_routes()",
+            "import mindview.cli.commands.serve, mindview.web.app, mindview.web.routing as r; r.all_routes()",
             "onnx graphviz pygraphviz ml_dtypes rich xlsxwriter pandas pyarrow fsspec",
         ),
     ],

@@ -14,8 +14,8 @@ from mindview.graphs.importers import logs
 from mindview.graphs.shapes.analysis import analyse
 from mindview.graphs.shapes.text import as_text
 from mindview.jsonify import to_json
-from tests.graphs import makers
 from tests.graphs.test_importers import FORMAT_OF, sample
+from tests.support import makers
 
 # Edits that keep a file's length, or swap one token for another, usually get past the parser.
 EDITS = st.tuples(st.sampled_from(["byte", "byte", "copy", "token", "cut"]), st.randoms(use_true_random=True))

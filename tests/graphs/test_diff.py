@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from mindview.graphs.diff.compare import compare
 from mindview.graphs.formats import read_file
 from mindview.graphs.model import CONTROL, Edge, Graph, Node
-from tests.graphs import makers
-from tests.graphs.makers import ARITY, WRITERS, Op, chain, random_ops, read, renumber
-from tests.support import SAMPLES
+from tests.support import SAMPLES, makers
+from tests.support.makers import ARITY, WRITERS, Op, chain, random_ops, read, renumber
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,8 @@ from mindview.graphs.formats import read_file
 from mindview.graphs.importers import builder
 from mindview.graphs.model import CONTROL, Edge
 from mindview.proto import anf_pb2
-from tests.graphs import makers
-from tests.graphs.makers import WRITERS, Op, chain, read
-from tests.support import SAMPLES, Log, field
+from tests.support import SAMPLES, Log, field, makers
+from tests.support.makers import WRITERS, Op, chain, read
 
 FORMAT_OF = {
     "graphs/cnn.onnx": "onnx",

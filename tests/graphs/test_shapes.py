@@ -14,9 +14,8 @@ from mindview.graphs.shapes import infer
 from mindview.graphs.shapes.analysis import analyse
 from mindview.graphs.shapes.input_shapes import parse_input_shapes
 from mindview.graphs.shapes.text import as_markdown, as_text
-from tests.graphs import makers
-from tests.graphs.makers import WRITERS, Op, chain, random_ops, read
-from tests.support import SAMPLES
+from tests.support import SAMPLES, makers
+from tests.support.makers import WRITERS, Op, chain, random_ops, read
 
 BEFORE, AFTER = sorted((SAMPLES / "ge").glob("*.pbtxt"))
 OPEN = (-1, 4)

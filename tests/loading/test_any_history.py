@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from mindview.loading import log_file
-from mindview.queries.logs import Logs
-from mindview.queries.status import status
+from mindview.logs.folder import Logs
+from mindview.queries.runs.status import status
 from tests.support import SESSION_START, Log, curve, flip, length_header
 
 LOGS = st.sampled_from([("a", "tensorboard", 0), ("a", "tensorboard", 60), ("b/c", "mindspore", 0)])

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from mindview.queries.status import status
-from tests.loading.scenarios import SCENARIOS
+from mindview.queries.runs.status import status
 from tests.support import wait_for
+from tests.support.scenarios import SCENARIOS
 
 
 def check(logs, run, expect):

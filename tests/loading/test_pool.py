@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from mindview.loading import local, log_file, pool
-from mindview.queries.logs import Logs, open_sources
-from mindview.queries.status import status
+from mindview.logs.folder import Logs, open_sources
+from mindview.queries.runs.status import status
 from mindview.store.workspace import Workspace
 from tests.support import Log, curve, field, wait_for
 

@@ -10,7 +10,7 @@ import pytest
 
 from mindview.errors import BadInput
 from mindview.loading import remote
-from mindview.queries.status import status
+from mindview.queries.runs.status import status
 from tests.support import SAMPLES, Log, curve, everything, wait_for
 
 BUCKETS = (f"bucket-{number}" for number in itertools.count())

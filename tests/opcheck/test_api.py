@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.dumps import write_operator
 from mindview.opcheck import check, live
-from tests.opcheck.dumps import DUMP, ROOT, SAMPLE, TRUTH, f16, verdicts
 from tests.support import wait_for
+from tests.support.dumps import DUMP, ROOT, SAMPLE, TRUTH, f16, verdicts
 
 NEGATE = "Elewise", {"elewiseType": 5}
 

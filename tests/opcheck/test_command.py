@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from mindview.opcheck import spool
-from tests.opcheck.dumps import ROOT, SAMPLE, TRUTH, f16, verdicts
+from tests.support.dumps import ROOT, SAMPLE, TRUTH, f16, verdicts
 
 MANUAL = (Path(__file__).parents[2] / "docs/opcheck.md").read_text()
 

@@ -18,7 +18,7 @@ from mindview.opcheck.dump import find_operators
 from mindview.opcheck.problems import Unreadable, Unsupported
 from mindview.opcheck.spool import spooled
 from mindview.opcheck.tensor_file import read_tensor
-from tests.opcheck.dumps import ROOT, f16
+from tests.support.dumps import ROOT, f16
 
 VALUES = f16([[1, 2, 3], [4, 5, 6]])
 GOOD = tensor_bytes(VALUES)

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.dumps import write_operator
 from mindview.opcheck.registry import built_in
-from tests.opcheck.dumps import TRUTH, bf16, f16, f32, f64, i8, i32
+from tests.support.dumps import TRUTH, bf16, f16, f32, f64, i8, i32
 
 LN2, LN3 = math.log(2), math.log(3)
 A, B = f32([[1, 2], [3, 4]]), f32([[5, 6], [7, 8]])

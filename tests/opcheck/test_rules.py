@@ -7,7 +7,7 @@ import pytest
 
 from mindview.opcheck import rules
 from mindview.opcheck.references import attention, linear
-from tests.opcheck.dumps import bf16, f16, f32, i8
+from tests.support.dumps import bf16, f16, f32, i8
 
 NEGATE = "Elewise", {"elewiseType": 5}
 DTYPES = pytest.mark.parametrize("make", [f16, bf16, f32], ids=["float16", "bfloat16", "float32"])

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from mindview.queries.status import status
-from mindview.store.retention.indexes import limits_of
+from mindview.queries.runs.status import status
+from mindview.retention.indexes import limits_of
 from tests.support import Log, curve, everything, wait_for
 
 POINTS = curve(1, 36_000)  # 0.41 MB of index.

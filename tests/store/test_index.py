@@ -9,7 +9,7 @@ import signal
 import pytest
 
 from mindview.loading import log_file
-from mindview.queries.status import status
+from mindview.queries.runs.status import status
 from mindview.store import index
 from tests.support import Log, curve, everything, flip, wait_for
 

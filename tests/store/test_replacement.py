@@ -5,7 +5,7 @@ import struct
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mindview.queries.status import status
+from mindview.queries.runs.status import status
 from tests.support import SESSION_START, Log, curve, field
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from mindview.graphs.diff.report import Diff
 from mindview.graphs.shapes.report import Report
+from mindview.logs.folder import Logs
 from mindview.queries.download import Download
 from mindview.queries.graphs.sources import explore
-from mindview.queries.logs import Logs
 
 
 def diff(logs: Logs, before: str, after: str) -> Diff:

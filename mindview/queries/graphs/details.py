@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from mindview.errors import NotFound
 from mindview.graphs.view.picture import Switch
+from mindview.logs.folder import Logs
 from mindview.queries.graphs.sources import explore
-from mindview.queries.logs import Logs
 
 if TYPE_CHECKING:
     from mindview.graphs.view.labels import TensorOf

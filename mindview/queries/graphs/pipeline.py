@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mindview.queries.lineage import lineage_of
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
+from mindview.queries.runs.lineage import lineage_of
 from mindview.readers.lineage import Parameters, Stage
 from mindview.readers.settings import text
 from mindview.store.run import Run

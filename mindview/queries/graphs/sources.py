@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from mindview.errors import BadInput, MindViewError, NotFound, TooLarge
 from mindview.loading.sources import read_at
+from mindview.logs.folder import Logs
+from mindview.logs.remembered import remembered
 from mindview.memo import Memo
 from mindview.queries.graphs.pipeline import dataset_graph
-from mindview.queries.logs import Logs
 from mindview.readers.formats import GRAPH_KINDS
 from mindview.readers.records import Item, Problem, SourceFile
 from mindview.store.run import Run
@@ -66,9 +67,9 @@ def _events(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
         from mindview.graphs.formats import read_event
 
         # Keyed by content, so that a log which merely grows is not parsed again.
-        if (kind, item) not in run.memo:
-            run.memo[kind, item] = item.file.format, kind, hashlib.blake2b(logs.payload(item)).digest()
-        return run.memo[kind, item], lambda: read_event(item.file.format, kind, logs.payload(item))
+        digest = logs.remember(run, item, lambda: hashlib.blake2b(logs.payload(item)).digest())
+        key = item.file.format, kind, digest
+        return key, lambda: read_event(item.file.format, kind, logs.payload(item))
 
     writes = [
         (item, tag, kind)
@@ -107,13 +108,11 @@ def _digest(text: str) -> str:
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
+@remembered
 def sources_of(logs: Logs, run: Run) -> dict[str, GraphSource]:
     """By id. An id depends only on the run's name and the graph's, so links outlive new versions."""
-    if "graph sources" not in run.memo:
-        found = (pair for find in FINDERS for pair in find(logs, run))
-        run.memo["graph sources"] = {f"{_digest(run.name)}-{_digest(key)}": source for key, source in found}
-    sources: dict[str, GraphSource] = run.memo["graph sources"]
-    return sources
+    found = (pair for find in FINDERS for pair in find(logs, run))
+    return {f"{_digest(run.name)}-{_digest(key)}": source for key, source in found}
 
 
 def explore(logs: Logs, graph_id: str) -> "Explorer":

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 
 from mindview.errors import MindViewError
 from mindview.graphs.view.picture import Direction, Picture, Switch
+from mindview.logs.folder import Logs
 from mindview.queries.graphs.sources import explore, sources_of
-from mindview.queries.logs import Logs
 
 MAX_OPEN_GROUPS = 2_000
 MAX_SEARCH_CHARS = 1_000

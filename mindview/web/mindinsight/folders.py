@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.store.run import Run
 from mindview.web.compat import loaded_run
 from mindview.web.mindinsight.errors import Code, Refusal

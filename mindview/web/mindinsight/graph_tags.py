@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from mindview.graphs.model import Graph
+from mindview.logs.folder import Logs
+from mindview.logs.remembered import remembered
 from mindview.queries.graphs.sources import sources_of
-from mindview.queries.logs import Logs
-from mindview.queries.remembered import remembered
 from mindview.readers.formats import GRAPH_KINDS
 from mindview.readers.records import Item, SourceFile
 from mindview.store.run import Run

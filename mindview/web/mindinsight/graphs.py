@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from flask import request
 
 from mindview.errors import BadInput, TooLarge
+from mindview.logs.folder import Logs
 from mindview.memo import Memo
-from mindview.queries.logs import Logs
 from mindview.web.compat import plain_json
 from mindview.web.mindinsight import graph_details as details
 from mindview.web.mindinsight.errors import Code, Refusal

@@ -5,7 +5,7 @@ import time
 
 from flask import request
 
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.readers.formats import file_order
 from mindview.store.run import Run
 from mindview.web.mindinsight.errors import Code, Refusal

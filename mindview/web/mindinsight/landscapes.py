@@ -6,8 +6,8 @@ from typing import Any
 
 from flask import request
 
-from mindview.queries import landscapes as queries
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
+from mindview.queries.summaries import landscapes as queries
 from mindview.readers.landscapes import Landscape, TrainingPath
 from mindview.store.run import Run
 from mindview.web.mindinsight.errors import Code

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from mindview.jsonify import to_json
-from mindview.queries import saved
-from mindview.queries.lineage import lineage_of
-from mindview.queries.logs import Logs
-from mindview.queries.runs import summary_of
+from mindview.logs.folder import Logs
+from mindview.queries.runs import saved
+from mindview.queries.runs.lineage import lineage_of
+from mindview.queries.runs.runs import summary_of
 from mindview.readers.lineage import Parameters, Stage
 from mindview.store.run import Run
 from mindview.web.compat import loaded_runs

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mindview.analysis.importance import pearson
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.web.mindinsight.buckets import edges_over, rows_of
 from mindview.web.mindinsight.filters import Filter, Record
 from mindview.web.mindinsight.lineage import records

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from flask import request
 
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
 from mindview.store.run import Run
 from mindview.web.compat import loaded_run
 from mindview.web.mindinsight.errors import Code, Refusal

@@ -6,10 +6,10 @@ from flask import request
 from msgspec import Struct
 
 from mindview.errors import BadInput, NotFound
-from mindview.queries import histograms as histogram_queries
-from mindview.queries import media
-from mindview.queries import scalars as scalar_queries
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
+from mindview.queries.curves import scalars as scalar_queries
+from mindview.queries.summaries import histograms as histogram_queries
+from mindview.queries.summaries import media
 from mindview.web.compat import plain_json
 from mindview.web.mindinsight.buckets import Spread, on_common_bins
 from mindview.web.mindinsight.errors import Code, Refusal

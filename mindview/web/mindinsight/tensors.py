@@ -9,9 +9,9 @@ from flask import request
 from mindview.analysis import tensors as analysis
 from mindview.analysis.tensors import TensorStatistics
 from mindview.errors import NotFound, TooLarge
-from mindview.queries import tensors as queries
-from mindview.queries.items import ItemSeries
-from mindview.queries.logs import Logs
+from mindview.logs.folder import Logs
+from mindview.queries.summaries import tensors as queries
+from mindview.queries.summaries.items import ItemSeries
 from mindview.readers.values.tensors import decode_tensor
 from mindview.web.compat import plain_json, spelled
 from mindview.web.mindinsight.buckets import Spread, bins_for, edges_over, on_common_bins

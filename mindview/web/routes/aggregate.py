@@ -1,6 +1,6 @@
 """Scalars combined by step."""
 
-from mindview.queries import aggregate, groups
+from mindview.queries.curves import aggregate, groups
 from mindview.web.routing import Route
 
 ROUTES = [

@@ -1,6 +1,7 @@
 """Status, runs, tags and scalars."""
 
-from mindview.queries import runs, scalars, status
+from mindview.queries.curves import scalars
+from mindview.queries.runs import runs, status
 from mindview.web.routing import Route
 
 ROUTES = [

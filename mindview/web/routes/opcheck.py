@@ -1,6 +1,6 @@
 """Operator accuracy."""
 
-from mindview.queries import opcheck
+from mindview.queries.opcheck import opcheck
 from mindview.web.routing import Route
 
 ROUTES = [

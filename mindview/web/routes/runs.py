@@ -1,6 +1,7 @@
 """One run's overview and lineage, loss landscapes and embeddings."""
 
-from mindview.queries import embeddings, landscapes, lineage, overview
+from mindview.queries.runs import lineage, overview
+from mindview.queries.summaries import embeddings, landscapes
 from mindview.web.routing import Route
 
 ROUTES = [

@@ -1,6 +1,6 @@
 """Notes on runs, and saved views."""
 
-from mindview.queries import saved
+from mindview.queries.runs import saved
 from mindview.web.routing import Route
 
 ROUTES = [

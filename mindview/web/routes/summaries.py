@@ -1,6 +1,7 @@
 """Routes for images, audio, histograms, tensors, text, PR curves and chart layouts."""
 
-from mindview.queries import histograms, items, layouts, media, pr_curves, tensors, text
+from mindview.queries.curves import layouts
+from mindview.queries.summaries import histograms, items, media, pr_curves, tensors, text
 from mindview.web.routing import Route
 
 ROUTES = [

@@ -1,6 +1,6 @@
 """The runs table and hyperparameter importance."""
 
-from mindview.queries import table
+from mindview.queries.runs import table
 from mindview.web.routing import Route
 
 ROUTES = [

@@ -3,9 +3,9 @@
 import contextlib
 
 from mindview.loading.sources import read_at
+from mindview.logs.folder import Logs
+from mindview.logs.remembered import remembered
 from mindview.proto import tensorboard_pb2
-from mindview.queries.logs import Logs
-from mindview.queries.remembered import remembered
 from mindview.readers.framing import Records
 from mindview.readers.values.messages import Caption, Undecodable, as_text, parse
 from mindview.store.run import Run

@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 from flask import request
 
 from mindview.errors import BadInput, NotFound
+from mindview.logs.folder import Logs
 from mindview.proto import tensorboard_pb2
-from mindview.queries import histograms as histogram_queries
-from mindview.queries import media
-from mindview.queries import scalars as scalar_queries
+from mindview.queries.curves import scalars as scalar_queries
 from mindview.queries.download import Download
-from mindview.queries.items import ItemSeries
-from mindview.queries.logs import Logs
+from mindview.queries.summaries import histograms as histogram_queries
+from mindview.queries.summaries import media
+from mindview.queries.summaries.items import ItemSeries
 from mindview.readers.values.messages import Caption, parse
 from mindview.readers.values.text import decode_text
 from mindview.store.run import Run

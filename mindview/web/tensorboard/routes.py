@@ -6,8 +6,8 @@ from functools import partial
 from flask import Response, request
 
 from mindview.errors import MindViewError, NotFound
-from mindview.queries.logs import Logs
-from mindview.queries.status import status
+from mindview.logs.folder import Logs
+from mindview.queries.runs.status import status
 from mindview.web.compat import SEE_DOCS, loaded_runs
 from mindview.web.routing import respond
 from mindview.web.tensorboard import plugins

@@ -1,0 +1,147 @@
+"""The Python API: logs as NumPy arrays or a pandas frame, with no server."""
+
+import weakref
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindview.analysis.align import NO_POINTS
+from mindview.analysis.findings.model import Finding
+from mindview.errors import NotFound, import_extra
+from mindview.logs.folder import Location, Logs
+from mindview.queries.curves import export
+from mindview.queries.findings import findings
+from mindview.queries.runs import runs, status
+from mindview.readers.records import Problem
+
+if TYPE_CHECKING:
+    import pandas
+
+Names = str | Iterable[str] | None
+
+
+class Scalars:
+    """Points as columns of equal length, one series after another and each in step order."""
+
+    steps: NDArray[np.int64]
+    wall_times: NDArray[np.float64]  # Unix seconds.
+    values: NDArray[np.float64]
+
+    def __init__(self, series: Sequence[export.Rows]) -> None:
+        self._runs, self._tags = [each.run for each in series], [each.tag for each in series]
+        self._lengths = [len(each.points.steps) for each in series]
+        columns = zip(NO_POINTS, *(each.points for each in series), strict=True)
+        self.steps, self.wall_times, self.values = (np.concatenate(column) for column in columns)
+
+    @property
+    def runs(self) -> NDArray[np.object_]:
+        return np.repeat(np.array(self._runs, object), self._lengths)
+
+    @property
+    def tags(self) -> NDArray[np.object_]:
+        return np.repeat(np.array(self._tags, object), self._lengths)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A frame with columns run, tag, step, wall_time and value. Run and tag are categorical."""
+        library = import_extra("pandas", "pandas", "A data frame")
+        names = (library.Categorical(each).repeat(self._lengths) for each in (self._runs, self._tags))
+        columns = *names, self.steps, self.wall_times, self.values
+        frame: pandas.DataFrame = library.DataFrame(dict(zip(export.COLUMNS, columns, strict=True)))
+        return frame
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __repr__(self) -> str:
+        return f"<Scalars: {len(self):,} points of {len(self._lengths):,} series>"
+
+
+class Reader:
+    """What `mindview.open` returns. `run` and `tag` arguments take one name, several, or None for all."""
+
+    def __init__(self, logs: Logs) -> None:
+        self._logs = logs
+        self._close = weakref.finalize(self, logs.close)
+
+    def runs(self) -> list[str]:
+        return [run.name for run in self._logs.runs()]
+
+    def tags(self, run: Names = None, *, kind: str = "scalar") -> list[str]:
+        """The tags of one kind, such as "scalar", "image" or "histogram", that any of the runs has."""
+        names = self._run_names(run)
+        return [each.tag for each in runs.tags(self._logs, names).tags if each.kind == kind] if names else []
+
+    @overload
+    def scalars(
+        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., as_frame: Literal[False] = ...
+    ) -> Scalars: ...
+    @overload
+    def scalars(
+        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., as_frame: Literal[True]
+    ) -> "pandas.DataFrame": ...
+    def scalars(
+        self, run: Names = None, tag: Names = None, *, all_writes: bool = False, as_frame: bool = False
+    ) -> "Scalars | pandas.DataFrame":
+        """Every point. A run that lacks a tag adds nothing, but a tag that all of them lack is an error."""
+        names, tags = self._run_names(run), _listed(tag)
+        chosen = self._logs.runs(names) if names and (tags or tag is None) else []
+        self._require(tags if chosen else [], names)
+        scalars = Scalars(list(export.select(self._logs, chosen, tags, all_writes)))
+        return scalars.to_pandas() if as_frame else scalars
+
+    def hparams(self) -> dict[str, dict[str, float | str | bool]]:
+        """Each run's hyperparameters."""
+        return {run.name: dict(run.hparams) for run in runs.runs(self._logs).runs}
+
+    def findings(self, run: Names = None, *, train_tag: Names = None, val_tag: Names = None) -> list[Finding]:
+        """What `mindview check` reports."""
+        names, training, validation = self._run_names(run), _listed(train_tag), _listed(val_tag)
+        if not names:
+            return []
+        self._require(training + validation, names)
+        return findings.findings_now(self._logs, names, training, validation).findings
+
+    def warnings(self) -> list[str]:
+        """What could not be read, such as damaged records."""
+        return [warning_line(problem) for problem in status.status(self._logs).warnings]
+
+    def refresh(self) -> None:
+        """Read what has been logged since."""
+        self._logs.refresh()
+
+    def close(self) -> None:
+        self._close()
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        now = status.status(self._logs)
+        return f"<MindView logs in {now.logdir}: {now.runs:,} runs, {now.points:,} points>"
+
+    def _run_names(self, run: Names) -> list[str]:
+        return self.runs() if run is None else _listed(run)
+
+    def _require(self, tags: Iterable[str], names: Sequence[str]) -> None:
+        chosen = self._logs.runs(names)
+        for tag in tags:
+            if not any(run.has(tag, "scalar") for run in chosen):
+                raise NotFound(f"There is no scalar tag named {tag!r}.", "unknown_tag")
+
+
+def warning_line(problem: Problem) -> str:
+    return f"{', '.join(filter(None, (problem.run, problem.file)))}: {problem.message}"
+
+
+def _listed(names: Names) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def open(logdir: Location, *, workspace: Location | None = None) -> Reader:
+    """Read a folder of logs. `workspace` is where the index is kept, as for the `mindview` command."""
+    return Reader(Logs.read(logdir, workspace))

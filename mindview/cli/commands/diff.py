@@ -1,0 +1,52 @@
+"""`mindview diff`: what differs between two model graphs."""
+
+import click
+
+from mindview.cli.commands.graph import read_graph
+from mindview.cli.printing import json_option
+from mindview.graphs.diff.compare import compare
+from mindview.graphs.diff.report import Diff, Difference
+from mindview.graphs.model import Graph
+from mindview.jsonify import to_json
+from mindview.wording import printable
+
+EXIT_DIFFERENT = 1
+
+
+@click.command()
+@click.argument("before")
+@click.argument("after")
+@click.option("--exit-code", is_flag=True, help="Exit with status 1 if the graphs differ.")
+@json_option
+def command(before: str, after: str, exit_code: bool, as_json: bool) -> None:
+    """List the nodes that were added, removed and changed between the graphs in two files.
+
+    Nodes are matched by structure, so renumbered names are no difference.
+    """
+    graphs = read_graph(before), read_graph(after)
+    diff = compare(*graphs)
+    click.echo(to_json(diff) if as_json else _report(diff, *graphs))
+    if exit_code and (diff.added or diff.removed or diff.changed):
+        raise click.exceptions.Exit(EXIT_DIFFERENT)
+
+
+def _report(diff: Diff, before: Graph, after: Graph) -> str:
+    lines = []
+    for sign, colour, names, graph in ("-", "red", diff.removed, before), ("+", "green", diff.added, after):
+        ops = {node.name: node.op for node in graph.nodes}
+        lines += [click.style(printable(f"{sign} {name}  ({ops[name]})"), fg=colour) for name in names]
+    for change in diff.changes:
+        was = "" if change.name == change.name_before else f", was {change.name_before}"
+        lines.append(click.style(printable(f"~ {change.name}  ({change.op}{was})"), fg="yellow"))
+        lines += [printable(f"    {_describe(difference)}") for difference in change.differences]
+    counts = f"{len(diff.added):,} added, {len(diff.removed):,} removed, {len(diff.changed):,} changed"
+    summary = f"\n{counts}, {diff.unchanged:,} the same." if lines else "The graphs are the same."
+    if renamed := len(diff.renamed):
+        summary += f" {renamed:,} {'node has' if renamed == 1 else 'nodes have'} another name."
+    return "\n".join([*lines, summary])
+
+
+def _describe(difference: Difference) -> str:
+    subject = difference.key if difference.what == "inputs" else f"{difference.what} {difference.key}".strip()
+    was, now = ("(none)" if side is None else side for side in (difference.before, difference.after))
+    return f"{subject}: {was} -> {now}"

@@ -1,0 +1,87 @@
+"""`mindview export`: write every scalar point to one file."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from mindview.cli import reading
+from mindview.cli.printing import json_option
+from mindview.errors import BadInput
+from mindview.jsonify import to_json
+from mindview.logs.folder import Logs
+from mindview.queries.curves.export import FORMATS, Rows, select
+
+
+@click.command()
+@click.argument("logdir")
+@click.option("-o", "--output", required=True, metavar="FILE", help=".csv, .jsonl or .parquet; - is stdout.")
+@click.option("--format", type=click.Choice(list(FORMATS)), help="[default: by the file's ending]")
+@reading.run_option
+@click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="Only this tag; repeats, and takes * and ?."
+)
+@click.option("--all-writes", is_flag=True, help="Include points that a later write replaced.")
+@reading.workspace_option
+@json_option
+def command(
+    logdir: str,
+    output: str,
+    format: str | None,
+    runs: Sequence[str],
+    tags: Sequence[str],
+    all_writes: bool,
+    workspace: str | None,
+    as_json: bool,
+) -> None:
+    """Write the scalars in LOGDIR to a file with columns run, tag, step, wall_time and value."""
+    format = format or ("csv" if output == "-" else Path(output).suffix.lower().removeprefix("."))
+    if format not in FORMATS:
+        raise BadInput(
+            f"Cannot tell the format of {output}. End it in .csv, .jsonl or .parquet, or pass --format."
+        )
+    lengths = []
+
+    def counted(series: Iterable[Rows]) -> Iterator[Rows]:
+        for rows in series:
+            lengths.append(len(rows.points.steps))
+            yield rows
+
+    with Logs.read(logdir, workspace) as logs:
+        reading.print_warnings(logs)
+        runs = reading.matching(runs, logs.snapshot().runs, "run")
+        tags = reading.matching(tags, reading.scalar_tags(logs, runs), "scalar tag")
+        _, write = FORMATS[format]
+        chunks = write(counted(select(logs, logs.runs(runs), tags, all_writes)))
+        if output == "-":
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
+            return
+        _save(chunks, Path(output))
+    if as_json:
+        click.echo(
+            to_json({"file": output, "format": format, "series": len(lengths), "points": sum(lengths)})
+        )
+    else:
+        click.echo(f"Wrote {sum(lengths):,} points of {len(lengths):,} series to {output}.")
+
+
+def _save(chunks: Iterable[bytes], path: Path) -> None:
+    """Replace the file only once it is whole. Pipes and devices are written directly."""
+    try:
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                file.writelines(chunks)
+            return
+        target = path.resolve()
+        partial = target.with_name(f".mindview-export-{os.getpid()}")
+        try:
+            with partial.open("wb") as file:
+                file.writelines(chunks)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror or error}.") from error

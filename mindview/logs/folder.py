@@ -1,0 +1,180 @@
+"""The logs that queries ask about: the one door to the loaders, the store and the files."""
+
+import os
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from mindview.cache import Cache
+from mindview.errors import BadInput, NotFound
+from mindview.loading.copies import local_copy
+from mindview.loading.local import LocalSource
+from mindview.loading.pool import LoaderPool
+from mindview.loading.sources import Source, read_at
+from mindview.loading.watcher import SummaryWatcher
+from mindview.readers.formats import natural_key
+from mindview.readers.framing import MAX_RECORD_BYTES
+from mindview.readers.records import Item, Problem, SourceFile
+from mindview.readers.wire import Malformed, read_varint
+from mindview.store.chunks import IndexDamaged
+from mindview.store.events_data import EventsData, Snapshot
+from mindview.store.index import Index, index_folder
+from mindview.store.run import Run
+from mindview.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mindview.store.series import Points
+
+T = TypeVar("T")
+Location = str | os.PathLike[str]
+
+FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
+LISTING_WAIT_SECONDS = 30
+RESULTS_BYTES = 64 << 20
+MODELS_BYTES = 1 << 30
+
+
+def open_sources(
+    logdir: Location | Mapping[str, Location], *, follow_symlinks: bool = True, may_be_missing: bool = False
+) -> dict[str, Source]:
+    """Check a log folder, or several by name. Raises BadInput for one that does not exist, unless it may."""
+    locations = logdir if isinstance(logdir, Mapping) else {"": logdir}
+    return {
+        prefix: _source(os.fspath(location), follow_symlinks, may_be_missing)
+        for prefix, location in locations.items()
+    }
+
+
+def _source(location: str, follow_symlinks: bool, may_be_missing: bool) -> Source:
+    if re.match(r"[\w+:]+://", location := location.removeprefix("file://")):
+        from mindview.loading.remote import RemoteSource
+
+        return RemoteSource(location).check()
+    return LocalSource(location, follow_symlinks=follow_symlinks, may_be_missing=may_be_missing)
+
+
+class Logs:
+    def __init__(
+        self, sources: Mapping[str, Source], workspace: Workspace, *, title: str = "MindView"
+    ) -> None:
+        self.sources, self.workspace, self.title = sources, workspace, title
+        self.location = ",".join(
+            f"{prefix}:{source.location}" if prefix else source.location for prefix, source in sources.items()
+        )
+        self.read_only = False  # Set by a server that refuses writes, so that its page can say so.
+        # Two caches, so that one large model cannot push out thousands of small results.
+        self.results, self.models = Cache(RESULTS_BYTES), Cache(MODELS_BYTES)
+        self.data = EventsData()
+        self.pool = LoaderPool(
+            SummaryWatcher(sources), self.data, Index(index_folder(workspace.cache, self.location))
+        )
+        self._sorted: tuple[set[str], list[str]] = set(), []
+
+    @classmethod
+    def read(cls, logdir: Location | Mapping[str, Location], workspace: Location | None = None) -> "Logs":
+        """Load everything once, with no server. `refresh` reads what was added since."""
+        logs = cls(open_sources(logdir), Workspace.at(workspace))
+        try:
+            logs.refresh()
+        except BaseException:
+            logs.close()
+            raise
+        return logs
+
+    def refresh(self) -> None:
+        self.pool.refresh()
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def __enter__(self) -> "Logs":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def wait_until_listed(self) -> None:
+        """Before the first listing, no name can be said to be unknown."""
+        self.pool.listed.wait(LISTING_WAIT_SECONDS)
+
+    def snapshot(self) -> Snapshot:
+        self.pool.ask_for()
+        return self.data.snapshot()
+
+    def run(self, name: str) -> Run:
+        return self.runs([name])[0]
+
+    def runs(self, names: Iterable[str] = ()) -> list[Run]:
+        """The named runs, which go to the front of the loading queue; with no names, all in natural order."""
+        names = list(dict.fromkeys(names))
+        if names:
+            self.wait_until_listed()
+            self.pool.ask_for(names)
+        runs = self.snapshot().runs
+        if not names:
+            known, names = self._sorted
+            if known != runs.keys():
+                names = sorted(runs, key=natural_key)
+                self._sorted = set(names), names
+        try:
+            return [runs[name] for name in names]
+        except KeyError as error:
+            raise NotFound(f"There is no run named {error.args[0]!r}.", "unknown_run") from None
+
+    def remember(self, run: Run, key: Hashable, make: Callable[[], T]) -> T:
+        """Keep a small result until the run's files change."""
+        return self.results.get((run.name, key), make, version=run.version)
+
+    def scalars(self, run: Run, tag: str, *, all_writes: bool = False) -> "Points | None":
+        return self._from_index(run, lambda run: run.scalars(tag, all_writes=all_writes))
+
+    def items(self, run: Run, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
+        """Kinds without steps, such as graphs and lineage, always give every write."""
+        return self._from_index(run, lambda run: run.items(tag, kind, all_writes=all_writes))
+
+    def hparams_metrics(self, run: Run) -> dict[str, float]:
+        return self._from_index(run, Run.hparams_metrics)
+
+    def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
+        """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
+        try:
+            with self.source_of(item.file).open(item.file.path) as read_into:
+                head = read_at(read_into, item.offset, FIRST_READ_BYTES)
+                size, start = read_varint(head, 0)
+                size = min(size, max_bytes)
+                payload = head[start : start + size]
+                if len(payload) < size:
+                    payload = read_at(read_into, item.offset + start, size)
+                if len(payload) < size:
+                    raise Malformed
+                return payload
+        except Malformed:
+            raise BadInput(
+                f"{item.file.name} has changed since it was read. Try again.", "log_changed"
+            ) from None
+        except OSError as error:
+            raise NotFound(
+                f"Cannot read {item.file.name}: {error.strerror or error}.", "log_changed"
+            ) from error
+
+    def local_path(self, file: SourceFile) -> Path:
+        """The file itself, or a copy of a remote one."""
+        source = self.source_of(file)
+        return local_copy(source, file, self.pool.index.folder) if source.remote else Path(file.path)
+
+    def source_of(self, file: SourceFile) -> Source:
+        holders = (source for source in self.sources.values() if file.path.startswith(source.location))
+        return max(holders, key=lambda source: len(source.location))
+
+    def report(self, problem: Problem) -> None:
+        self.data.report(problem)
+
+    def _from_index(self, run: Run, read: Callable[[Run], T]) -> T:
+        # A second round is needed when the run had grown meanwhile, and shares the damaged chunk.
+        for _ in range(3):
+            try:
+                return read(run)
+            except IndexDamaged:
+                run = self.pool.repair(run)
+        return read(run)

@@ -1,0 +1,39 @@
+"""Derive a value from a run once, and turn what cannot be decoded into a warning."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from mindview.logs.folder import Logs
+from mindview.readers.records import Item, Problem
+from mindview.store.run import Run
+
+T = TypeVar("T")
+
+
+def remembered(derive: Callable[[Logs, Run], T]) -> Callable[[Logs, Run], T]:
+    """Keep the result until the run's files change."""
+
+    @functools.wraps(derive)
+    def recall(logs: Logs, run: Run) -> T:
+        return logs.remember(run, derive, lambda: derive(logs, run))
+
+    return recall
+
+
+def decoded(logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes], T]) -> T | None:
+    from google.protobuf.message import DecodeError
+
+    payload = logs.payload(item)
+    try:
+        return decode(payload)
+    except (DecodeError, ValueError, RecursionError) as error:
+        reason = error if isinstance(error, ValueError) else "it is malformed"
+        message = f"Skipped {what} at step {item.step}: {reason}."
+        logs.report(Problem(run.name, item.file.name, item.offset, message))
+        return None
+
+
+def latest(logs: Logs, run: Run, items: Sequence[Item], what: str, decode: Callable[[bytes], T]) -> T | None:
+    """The last of the items that can be decoded."""
+    return next(filter(None, (decoded(logs, run, item, what, decode) for item in reversed(items))), None)

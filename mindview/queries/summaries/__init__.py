@@ -1,0 +1,1 @@
+"""Questions about values other than scalars: images, audio, histograms, tensors and the like."""

@@ -1,0 +1,95 @@
+"""Tensors: each step's statistics, and the values of a slice."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from mindview.analysis import tensors as analysis
+from mindview.analysis.tensors import TensorHistogram, TensorSlice, TensorStatistics
+from mindview.jsonify import Float
+from mindview.logs.folder import Logs
+from mindview.queries.summaries.items import AllWrites, ItemSeries, Limit, Offset, Step
+from mindview.readers.values.tensors import decode_tensor
+
+SliceText = Annotated[str, Meta(description="As in NumPy: `0,:,2:10`. The default is the first matrix.")]
+
+
+class TensorItem(Struct, frozen=True):
+    step: int
+    wall_time: Float
+    dtype: str
+    shape: tuple[int, ...]
+    statistics: TensorStatistics | None
+
+
+class TensorList(Struct, frozen=True):
+    items: list[TensorItem]
+
+
+class FirstNonfinite(Struct, frozen=True):
+    step: int | None
+
+
+class TensorValues(Struct, frozen=True):
+    """With `against`, the statistics, histogram and values are all of the difference."""
+
+    step: int
+    wall_time: Float
+    against: int | None
+    dtype: str
+    shape: tuple[int, ...]
+    statistics: TensorStatistics | None  # Of the whole tensor, as is the histogram.
+    histogram: TensorHistogram
+    selection: TensorSlice
+
+
+def tensors(
+    logs: Logs,
+    run: str,
+    tag: str,
+    step: Step | None = None,
+    offset: Offset = 0,
+    limit: Limit | None = None,
+    all_writes: AllWrites = False,
+) -> TensorList:
+    """A tag's tensors, with the statistics of each."""
+    series = ItemSeries(logs, run, tag, "tensor", all_writes=all_writes)
+    found = series.summarised(series.select(step, offset, limit), _describe)
+    return TensorList([TensorItem(item.step, item.wall_time, *description) for item, description in found])
+
+
+def first_nonfinite(logs: Logs, run: str, tag: str) -> FirstNonfinite:
+    """The first step at which a tensor has a NaN or an infinite value."""
+    series = ItemSeries(logs, run, tag, "tensor")
+    for item, (_, _, statistics) in series.summarised(series.items, _describe):
+        if statistics and statistics.nonfinite_count:
+            return FirstNonfinite(item.step)
+    return FirstNonfinite(None)
+
+
+def tensor_slice(
+    logs: Logs,
+    run: str,
+    tag: str,
+    step: int | None = None,
+    slice: SliceText = "",
+    against: Annotated[int, Meta(description="Subtract the tensor at this step.")] | None = None,
+) -> TensorValues:
+    """The values of a slice of a tensor. With no step, of the last."""
+    series = ItemSeries(logs, run, tag, "tensor")
+    item = series.at(step)
+    tensor = series.decode(item, decode_tensor)
+    values = tensor.values
+    if against is not None:
+        values = analysis.difference(values, series.decode(series.at(against), decode_tensor).values)
+    selection = analysis.take_slice(values, slice)
+    statistics = analysis.statistics(values)
+    histogram = analysis.histogram(values, statistics)
+    return TensorValues(
+        item.step, item.wall_time, against, tensor.dtype, values.shape, statistics, histogram, selection
+    )
+
+
+def _describe(payload: bytes, log_format: str) -> tuple[str, tuple[int, ...], TensorStatistics | None]:
+    tensor = decode_tensor(payload, log_format)
+    return tensor.dtype, tensor.values.shape, analysis.statistics(tensor.values)
