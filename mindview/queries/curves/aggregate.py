@@ -1,6 +1,7 @@
 """Series combined by step: many runs into a mean with a band, or one tag against another."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -61,9 +62,10 @@ def aggregate(
     smoothing: Smoothing = 0,
     x_min: float | None = None,
     x_max: float | None = None,
+    all_writes: bool = False,
 ) -> Aggregate:
     """The mean, sample deviation and range of a tag over runs, at every step that any of them has."""
-    found = (logs.scalars(each, tag) for each in logs.runs(run))
+    found = (logs.scalars(each, tag, all_writes=all_writes) for each in logs.runs(run))
     return combine(
         [smoothed(points, smoothing) for points in found if points is not None], max_points, x_min, x_max
     )
@@ -80,6 +82,8 @@ def combine(
     x_max: float | None,
     budget: int = CHART_ALIGNED_VALUES,
 ) -> Aggregate:
+    """Where a series' steps go back, as those of every write do, each rising part counts by itself."""
+    series = [part for points in series for part in _rising_parts(points)]
     steps = align.all_steps(series)
     steps = steps[reduction.window(steps, x_min, x_max)]
     size = len(series) * len(steps)
@@ -96,6 +100,11 @@ def combine(
     lines = (spread.max, spread.min, spread.mean)[:max_points]
     kept = np.unique(np.concatenate([reduction.extremes(line, max_points // len(lines)) for line in lines]))
     return Aggregate(steps[kept], *(column[kept] for column in spread))
+
+
+def _rising_parts(points: Points) -> list[Points]:
+    starts = np.flatnonzero(points.steps[1:] <= points.steps[:-1]) + 1
+    return [points.take(slice(*ends)) for ends in pairwise([0, *starts, None])]
 
 
 def _thin(steps: align.Steps, series: Sequence[Points], count: int) -> align.Steps:
@@ -119,6 +128,7 @@ def against(
     max_total: MaxTotal | None = None,
     max_runs: MaxRuns | None = None,
     keep_run: str | None = None,
+    all_writes: bool = False,
 ) -> SeriesAgainstList:
     """Each tag's points in step order, with `x_tag` at the same step as x. The range is one of x."""
     found = []
@@ -127,10 +137,10 @@ def against(
     )
     max_points = share(max_points, max_total, count_series(runs, tag))
     for each in runs:
-        if (axis := logs.scalars(each, x_tag)) is None:
+        if (axis := logs.scalars(each, x_tag, all_writes=all_writes)) is None:
             continue
         for name in dict.fromkeys(tag):
-            if (points := logs.scalars(each, name)) is None:
+            if (points := logs.scalars(each, name, all_writes=all_writes)) is None:
                 continue
             x, kept = place(points, axis)
             count, visible = len(x), reduction.window(x, x_min, x_max)
@@ -146,6 +156,13 @@ def against(
 
 def place(points: Points, axis: Points) -> tuple[align.Values, NDArray[np.intp]]:
     """The axis's value at each step where it has a finite one, and which of the points those are."""
-    within, x = align.resample(axis, points.steps)
-    placed = np.isfinite(x)
-    return x[placed], np.arange(len(points.steps))[within][placed]
+    x = axis.values
+    if not np.array_equal(axis.steps, points.steps):  # Else they were written together, and pair up.
+        _, latest = np.unique(axis.steps[::-1], return_index=True)
+        steps, order = np.unique(points.steps, return_inverse=True)
+        within, values = align.resample(axis.take(len(x) - 1 - latest), steps)
+        x = np.full(len(steps), np.nan)
+        x[within] = values
+        x = x[order]
+    placed = np.flatnonzero(np.isfinite(x))
+    return x[placed], placed

@@ -1,12 +1,13 @@
 """Many groups of runs at once, each as a mean with a band, along any x axis."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from mindview.analysis.align import Values
+from mindview.analysis.align import NO_POINTS, Values
 from mindview.errors import BadInput
 from mindview.jsonify import Floats, Ints
 from mindview.logs.folder import Logs
@@ -48,6 +49,7 @@ def groups(
     x_tag: str | None = None,
     x_min: float | None = None,
     x_max: float | None = None,
+    all_writes: bool = False,
 ) -> GroupSeriesList:
     """Each group's mean, sample deviation and range. Its runs are aligned on the x axis, or on `x_tag`."""
     if len(group) != len(run):
@@ -60,14 +62,17 @@ def groups(
                 members.setdefault((group_of[each.name], name), []).append(each)
     most = share(max_points, max_total, len(members))
     budget = CHART_ALIGNED_VALUES // max(1, len(members))
-    found = []
+    found, read = [], partial(logs.scalars, all_writes=all_writes)
     for (label, name), runs in members.items():
-        series = {each: smoothed(points, smoothing) for each in runs if (points := logs.scalars(each, name))}
+        series = {each: smoothed(points, smoothing) for each in runs if (points := read(each, name))}
         if x == "step" and x_tag is None:
             spread = combine(list(series.values()), most, x_min, x_max, budget)
             positions = spread.steps.astype(np.float64)
         else:
-            placed = [_along(logs, each, points, x, x_tag) for each, points in series.items()]
+            placed = [
+                _along(points, _clock(points, x) if x_tag is None else read(each, x_tag) or NO_POINTS)
+                for each, points in series.items()
+            ]
             positions, spread = _combine_along(placed, most, (x_min, x_max), budget)
         if len(positions):
             found.append(
@@ -78,15 +83,13 @@ def groups(
     return GroupSeriesList(found)
 
 
-def _along(logs: Logs, run: Run, points: Points, x: Axis, x_tag: str | None) -> tuple[Values, Points]:
+@np.errstate(all="ignore")
+def _clock(points: Points, x: Axis) -> Points:
+    return points._replace(values=points.wall_times - (points.wall_times[:1] if x == "relative" else 0))
+
+
+def _along(points: Points, axis: Points) -> tuple[Values, Points]:
     """The points that have a place on the axis, and their places."""
-    if x_tag is None:
-        with np.errstate(all="ignore"):
-            axis = points._replace(
-                values=points.wall_times - (points.wall_times[:1] if x == "relative" else 0)
-            )
-    else:
-        axis = logs.scalars(run, x_tag) or points.take(slice(0))
     positions, kept = place(points, axis)
     return positions, points.take(kept)
 

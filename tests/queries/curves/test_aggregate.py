@@ -85,3 +85,35 @@ def test_a_tag_against_another(ask):
     assert (series["x"], series["values"]) == ([100, 200, 300, 400, 500], [9, 8, 7, 6, 5])
     (series,) = ask(runs, "against", tag=["loss"], x_tag="tokens", x_min=350, smoothing=0.5)["series"]
     assert (series["steps"], series["count"], len(series["smoothed"])) == ([3, 4, 5], 5, 3)
+
+
+RESUMED = {
+    "t": [(10, 1), (20, 2), (30, 99), (40, 98), (30, 3)],
+    "x": [(10, 100), (20, 200), (30, 300), (40, 400), (30, 310)],
+    "rare": [(10, 100), (40, 400)],
+}
+
+
+@pytest.mark.parametrize(
+    ("route", "extra"), [("aggregate", {}), ("groups", {"run": "a", "group": "g"})], ids=["one", "groups"]
+)
+def test_a_band_covers_replaced_points_when_asked(ask, route, extra):
+    def highest(runs, **parameters):
+        lists = {key: [value] for key, value in {"tag": "t", **extra}.items()} if extra else {"tag": "t"}
+        answer = ask(runs, route, **lists, **parameters)
+        return (answer["series"][0] if extra else answer)["max"]
+
+    assert highest({"a": RESUMED}) == [1, 2, 3]
+    assert highest({}, all_writes=True) == [1, 2, 99, 98]
+
+
+def test_replaced_points_have_a_place_on_another_axis(ask):
+    def placed(runs, **parameters):
+        (series,) = ask(runs, "against", tag=["t"], **parameters)["series"]
+        return list(zip(series["x"], series["values"], strict=True))
+
+    assert placed({"a": RESUMED}, x_tag="x") == [(100, 1), (200, 2), (310, 3)]
+    assert placed({}, x_tag="x", all_writes=True) == [(100, 1), (200, 2), (300, 99), (400, 98), (310, 3)]
+    assert placed({}, x_tag="rare", all_writes=True) == [(100, 1), (200, 2), (300, 99), (400, 98), (300, 3)]
+    grouped = ask({}, "groups", tag=["t"], run=["a"], group=["g"], x_tag="x", all_writes=True)
+    assert grouped["series"][0]["mean"] == [1, 2, 99, 3, 98]
