@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+import re2
+
 from mindview.errors import BadInput, TooLarge
 
 MAX_PATTERN_CHARS = 1_000
@@ -19,8 +21,6 @@ class Pattern(Protocol):
 
 
 def compile_pattern(pattern: str, *, ignore_case: bool = False) -> Pattern:
-    import re2
-
     if len(pattern) > MAX_PATTERN_CHARS:
         raise TooLarge(f"A regular expression can have {MAX_PATTERN_CHARS:,} characters at most.")
     options = re2.Options()

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
 import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
-from mindview.opcheck.results import FirstFailure, OpcheckReport, OperatorResult, OutputMetrics
+from mindview.queries.opcheck.batch import FirstFailure, OpcheckReport, OperatorResult, OutputMetrics
 from mindview.wording import printable
 
 MAX_EXPLAINED = 20  # For each verdict. The saved report explains every operator.
@@ -39,9 +41,6 @@ def with_progress(results: Iterable[OperatorResult], total: int) -> Iterator[Ope
     if not sys.stderr.isatty():
         yield from results
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         yield from progress.track(results, total, description="Checking operators")

@@ -8,7 +8,7 @@ import click
 from mindview.api import warning_line
 from mindview.cli.printing import warn
 from mindview.errors import NotFound
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs
 from mindview.queries.runs.status import status
 
 workspace_option = click.option("--workspace", metavar="DIR", help="Where to keep the index.")

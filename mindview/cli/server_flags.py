@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -18,8 +19,6 @@ def _token(_: click.Context, __: click.Parameter, token: str | None) -> str | No
 
 def _host_patterns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> tuple[str, ...]:
     """Only the name counts, so a pasted address or a port does no harm."""
-    from urllib.parse import urlsplit
-
     given = " ".join(texts).replace(",", " ").split()
     try:
         names = [urlsplit(each if "//" in each else f"//{each}").hostname or each for each in given]

@@ -3,12 +3,13 @@
 import contextlib
 import threading
 import time
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, TimeoutError
+from concurrent.futures import ThreadPoolExecutor, TimeoutError
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from mindview.cache import Cache, estimate_bytes
 from mindview.opcheck import files
 from mindview.opcheck.check import Examination, Options, check_all, default_jobs, examine
 from mindview.opcheck.dump import Site, operators_below
@@ -16,8 +17,6 @@ from mindview.opcheck.operator import Array
 from mindview.opcheck.results import OperatorResult
 from mindview.opcheck.rules import chunks
 
-MAX_KEPT_PASSES = 16
-MAX_KEPT_OPERATORS = 2  # With their tensors, so that the next slice needs no new computation.
 PATIENCE_SECONDS = 0.5  # A request waits this long, and then says that the work goes on.
 RESCAN_SECONDS = 1.0
 RESCAN_DUTY = 0.1  # Looking for changes in a huge dump takes at most this share of the time.
@@ -42,7 +41,7 @@ class Closeup(NamedTuple):
 
 class _PassCheck:
     def __init__(self, root: Path) -> None:
-        self.root, self.dropped = root, False
+        self.root = root
         self._sites: list[Site] = []
         self._results: dict[Site, tuple[int, OperatorResult]] = {}
         self._checking, self._next_scan = True, 0.0
@@ -72,41 +71,31 @@ class _PassCheck:
             self._sites, self._results, self._checking = list(stamps), kept, bool(stale)
         with contextlib.suppress(RuntimeError):  # No work can be queued once the interpreter is exiting.
             for site, result in zip(stale, check_all(stale, _OPTIONS, _JOBS), strict=True):
-                if self.dropped:
-                    return
                 with self._lock:
                     self._results[site] = stamps[site], result
             with self._lock:
                 self._checking, self._next_scan = False, time.monotonic() + pause
 
 
-_lock = threading.Lock()
-_passes: dict[Path, _PassCheck] = {}  # The least recently used first, as in the next.
-_closeups: dict[tuple[Site, int], Future[Closeup]] = {}
 _closeup_pool = ThreadPoolExecutor(1, "opcheck-closeup")
 
 
-def progress(root: Path) -> Progress:
+def progress(cache: Cache, root: Path) -> Progress:
     """Start or go on checking a forward pass. Only operators whose files have changed are checked again."""
-    with _lock:
-        check = _passes[root] = _passes.pop(root) if root in _passes else _PassCheck(root)
-        if len(_passes) > MAX_KEPT_PASSES:
-            _passes.pop(next(iter(_passes))).dropped = True
-    return check.progress()
+    found = cache.get(root, lambda: _PassCheck(root)).progress()
+    cache.resize(root, estimate_bytes(found))
+    return found
 
 
-def closeup(site: Site) -> Closeup | None:
+def closeup(cache: Cache, site: Site) -> Closeup | None:
     """One operator with its tensors, or None while they are being computed."""
-    key = site, _stamp(site)
-    with _lock:
-        future = _closeups.pop(key) if key in _closeups else _closeup_pool.submit(_look_closely, site)
-        _closeups[key] = future
-        if len(_closeups) > MAX_KEPT_OPERATORS:
-            _closeups.pop(next(iter(_closeups))).cancel()
+    future = cache.get(site, lambda: _closeup_pool.submit(_look_closely, site), version=_stamp(site))
     try:
-        return future.result(PATIENCE_SECONDS)
-    except (TimeoutError, CancelledError):
+        found = future.result(PATIENCE_SECONDS)
+    except TimeoutError:
         return None
+    cache.resize(site, estimate_bytes(found, depth=8))
+    return found
 
 
 def _look_closely(site: Site) -> Closeup:

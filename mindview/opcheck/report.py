@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+import xlsxwriter
+
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
 from mindview.opcheck.results import OpcheckReport, OperatorResult, OutputResult
@@ -70,8 +72,6 @@ def write_csv(report: OpcheckReport, file: BinaryIO) -> None:
 
 
 def write_xlsx(report: OpcheckReport, file: BinaryIO) -> None:
-    import xlsxwriter
-
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet(SHEET)
         sheet.freeze_panes(1, 2)

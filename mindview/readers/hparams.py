@@ -1,15 +1,9 @@
 """Decode the records of TensorBoard's hparams plugin."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
+from mindview.proto import hparams_pb2, tensorboard_pb2
 from mindview.readers.settings import Settings, flatten, text
-
-if TYPE_CHECKING:  # Protobuf is slow to import, so it waits for the first record.
-    from mindview.proto import hparams_pb2
 
 _STATUSES = {1: "success", 2: "failure", 3: "running"}
 _EXACT_INTEGERS = 2**53
@@ -28,8 +22,6 @@ class SessionEnd(Struct, frozen=True):
 
 
 def decode(payload: bytes) -> Experiment | SessionStart | SessionEnd:
-    from mindview.proto import hparams_pb2, tensorboard_pb2
-
     content = tensorboard_pb2.Value.FromString(payload).metadata.plugin_data.content
     data = hparams_pb2.PluginData.FromString(content)
     match data.WhichOneof("data"):

@@ -1,18 +1,12 @@
 """Decode MindSpore's loss landscapes."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from mindview.jsonify import Float, Floats
+from mindview.proto import mindspore_pb2
 from mindview.readers.settings import text
-
-if TYPE_CHECKING:  # Protobuf is slow to import, so it waits for the first record.
-    from mindview.proto import mindspore_pb2
 
 
 class TrainingPath(Struct, frozen=True):
@@ -34,8 +28,6 @@ class Landscape(Struct, frozen=True):
 
 
 def decode(payload: bytes) -> Landscape:
-    from mindview.proto import mindspore_pb2
-
     message = mindspore_pb2.Value.FromString(payload).loss_landscape
     x, y, z = _coordinates(message.landscape)
     if not z.size or z.size != x.size * y.size:

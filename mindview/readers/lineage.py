@@ -1,19 +1,14 @@
 """Decode MindSpore's lineage records. A field that was not logged is None."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from google.protobuf.message import Message
 from msgspec import Struct
 
 from mindview.jsonify import Float
+from mindview.proto import lineage_pb2
 from mindview.readers.settings import Settings, flatten, short_float32, text
-
-if TYPE_CHECKING:  # Protobuf is slow to import, so it waits for the first record.
-    from google.protobuf.message import Message
-
-    from mindview.proto import lineage_pb2
 
 Parameters = dict[str, Float | str | bool | list[str | Float] | None]
 
@@ -40,12 +35,10 @@ class Stage(Struct, frozen=True):
     parameters: Parameters
     operations: list[Parameters]
     sampler: Parameters | None
-    children: list[Stage]
+    children: "list[Stage]"
 
 
 def training(payload: bytes) -> Training:
-    from mindview.proto import lineage_pb2
-
     message = lineage_pb2.Training.FromString(payload)
     logged = message.hyper_parameters
     return Training(
@@ -60,8 +53,6 @@ def training(payload: bytes) -> Training:
 
 
 def evaluation(payload: bytes) -> Evaluation:
-    from mindview.proto import lineage_pb2
-
     message = lineage_pb2.Evaluation.FromString(payload)
     metrics = json.loads(text(message.metric) or "{}")  # Unlike faster parsers, this one takes a bare NaN.
     if not isinstance(metrics, dict):
@@ -71,14 +62,10 @@ def evaluation(payload: bytes) -> Evaluation:
 
 
 def custom(payload: bytes) -> Settings:
-    from mindview.proto import lineage_pb2
-
     return flatten(_custom(lineage_pb2.Custom.FromString(payload)))
 
 
 def pipeline(payload: bytes) -> Stage:
-    from mindview.proto import lineage_pb2
-
     return _stage(lineage_pb2.Stage.FromString(payload))
 
 

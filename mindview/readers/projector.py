@@ -1,15 +1,17 @@
 """Read the config and vectors of TensorBoard's projector. A ValueError says what is wrong with one."""
 
-import codecs
 import contextlib
 import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import orjson
+import webencodings
+from google.protobuf import text_format
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from mindview.proto import projector_pb2
 from mindview.readers.projector_labels import text_lines
 
 MAX_VECTORS = 500_000
@@ -32,10 +34,6 @@ class Entry(Struct, frozen=True):
 
 
 def read_config(content: bytes) -> list[Entry]:
-    from google.protobuf import text_format
-
-    from mindview.proto import projector_pb2
-
     config = projector_pb2.Config()
     try:
         text_format.Merge("\n".join(text_lines(content)), config, allow_unknown_field=True)
@@ -63,7 +61,7 @@ def read_vectors(blocks: Iterable[bytes], shape: tuple[int, ...] = ()) -> NDArra
     blocks = iter(blocks)
     head = next(blocks, b"")
     blocks = itertools.chain([head], blocks)
-    if len(shape) == 2 and not head[:4096].removeprefix(codecs.BOM_UTF8).isascii():
+    if len(shape) == 2 and not webencodings.decode(head[:4096], "utf-8")[0].isascii():
         return _raw_vectors(blocks, *shape)
     values, width, number = bytearray(), 0, 1
     for text in _whole_lines(blocks):
@@ -105,10 +103,8 @@ def _raw_vectors(blocks: Iterable[bytes], count: int, width: int) -> NDArray[np.
 
 def _whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
     rest = b""
-    for number, block in enumerate(blocks):
-        text, found, rest = (rest + block if number else block.removeprefix(codecs.BOM_UTF8)).rpartition(
-            b"\n"
-        )
+    for block in webencodings.iter_decode(blocks, "utf-8")[0]:
+        text, found, rest = (rest + block.encode()).rpartition(b"\n")
         if len(rest) > MAX_LINE_BYTES:
             raise ValueError(f"it has a line longer than the limit of {MAX_LINE_BYTES:,} bytes")
         if found:

@@ -1,11 +1,11 @@
 """Read the metadata TSV that labels an embedding's vectors. A ValueError says what is wrong with it."""
 
-import codecs
 import csv
 import io
 import itertools
 import re
 
+import webencodings
 from msgspec import Struct
 
 MAX_COLUMNS = 100
@@ -43,10 +43,7 @@ def read_labels(content: bytes, count: int) -> tuple[list[Column], str | None]:
 
 def text_lines(content: bytes) -> list[str]:
     """Not `splitlines`, which also cuts at characters that are tokens in a vocabulary."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    else:
-        text = content.decode("utf-8-sig", "backslashreplace")
+    text: str = webencodings.decode(content, "utf-8", "backslashreplace")[0]
     lines = [line.rstrip("\r") for line in text.split("\n")] if "\n" in text else text.split("\r")
     return lines if lines[-1] else lines[:-1]
 

@@ -1,6 +1,5 @@
 """Read op_cache.ini as Ascend's manual documents it, and say where the compiler does otherwise."""
 
-import codecs
 from pathlib import Path
 
 from mindview.errors import BadInput
@@ -39,9 +38,8 @@ def _why_ignored(ini: Ini) -> str | None:
         return None
     sections = _as_compiler_reads(ini.raw)
     if SECTION not in sections:
-        marked = ini.raw.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        advice = " (save the file as UTF-8 without a byte order mark)" if marked else ""
-        return f"it needs `key=value` lines below a line that starts with [{SECTION}]{advice}"
+        form = "as UTF-8 without a byte order mark"
+        return f"it needs `key=value` lines below a line that starts with [{SECTION}], saved {form}"
     if min(sections) != SECTION:
         return f"the section [{min(sections)}] sorts before [{SECTION}]"
     if missing := [key for key in VERSIONS if key not in sections[SECTION]]:

@@ -1,11 +1,12 @@
 """Read a cache's two limits: each from its ini file, else from the environment, else its default."""
 
-import codecs
 import os
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
+
+import webencodings
 
 from mindview.errors import BadInput
 from mindview.retention.policy import NO_CAP, Limits
@@ -38,8 +39,7 @@ class Ini(NamedTuple):
     def parse(cls, path: Path, raw: bytes) -> "Ini":
         if len(raw) > MAX_INI_BYTES:
             raise BadInput(f"{path} is larger than {MAX_INI_BYTES >> 20} MB, and so is no settings file.")
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = unicodedata.normalize("NFKC", raw.decode("utf-16" if wide else "utf-8-sig", "replace"))
+        text = unicodedata.normalize("NFKC", webencodings.decode(raw, "utf-8")[0])
         lines, section = [], ""
         for number, line in enumerate(text.splitlines(), 1):
             line = re.split(r"[#;\x1a]", line, maxsplit=1)[0].strip()

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import platformdirs
 from msgspec import Struct
 
 
@@ -16,6 +17,4 @@ class Workspace(Struct, frozen=True):
         if folder := folder or os.environ.get("MINDVIEW_WORKSPACE"):
             path = Path(folder).expanduser().absolute()
             return cls(path, path)
-        import platformdirs
-
         return cls(platformdirs.user_cache_path("mindview"), platformdirs.user_data_path("mindview"))

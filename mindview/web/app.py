@@ -6,7 +6,7 @@ from urllib.parse import quote
 from flask import Flask, Response, request, send_from_directory
 from werkzeug.routing import Rule
 
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs
 from mindview.web.body import MAX_BODY_BYTES, LimitedRequest
 from mindview.web.compat import add_compatible_routes
 from mindview.web.compression import compress_answers

@@ -1,8 +1,6 @@
 """What the MindInsight and TensorBoard layers share. Each is imported by the first request for it."""
 
 import functools
-import time
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -11,14 +9,11 @@ import numpy as np
 from flask import Flask, Response
 from numpy.typing import NDArray
 
-from mindview.errors import NotFound
-from mindview.logs.folder import Logs
 from mindview.queries.download import Download
-from mindview.store.run import Run
+from mindview.queries.folder import Logs
 
 LAYERS = {"/v1/mindinsight": "mindview.web.mindinsight.routes", "/data": "mindview.web.tensorboard.routes"}
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"  # A layer refuses a method in its own words.
-LOADING_WAIT_SECONDS = 30
 SEE_DOCS = "The routes that MindView serves, and what replaces the others, are in docs/switching.md."
 
 
@@ -31,26 +26,6 @@ def add_compatible_routes(app: Flask, logs: Logs) -> None:
         view = functools.partial(answer, module)
         for rule in (f"{root}/", f"{root}/<path:route>"):
             app.add_url_rule(rule, module, view, methods=METHODS)
-
-
-def loaded_run(logs: Logs, name: str) -> Run | None:
-    """A run, once it has been read: these APIs cannot tell a client that an answer is still partial."""
-    try:
-        _wait_until(lambda: logs.run(name).state == "CACHED")
-        return logs.run(name)
-    except NotFound:
-        return None
-
-
-def loaded_runs(logs: Logs) -> list[Run]:
-    _wait_until(lambda: not logs.snapshot().loading)
-    return logs.runs()
-
-
-def _wait_until(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + LOADING_WAIT_SECONDS
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
 
 
 def spelled(values: NDArray[Any], nan: str, infinity: str) -> Any:

@@ -18,8 +18,8 @@ from werkzeug.exceptions import MethodNotAllowed
 
 from mindview.errors import BadInput, NotFound
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs
 from mindview.queries.download import Download, Link
+from mindview.queries.folder import Logs
 from mindview.web import routes
 
 API_ROOT = "/api/v1"
@@ -69,11 +69,10 @@ class Route:
         return respond(self.query(logs, **msgspec.structs.asdict(arguments)))
 
 
-def _route_tables() -> Iterator[list[Route]]:
-    """Each module is imported only when reached, so that start-up pays for the first alone."""
-    names = [info.name for info in pkgutil.iter_modules(routes.__path__)]
-    for name in dict.fromkeys(["core", *names]):
-        yield import_module(f"{routes.__name__}.{name}").ROUTES
+def _route_tables(first: str = "") -> Iterator[list[Route]]:
+    """Each module is imported only when reached, so that a request pays for its own alone."""
+    for module in sorted(pkgutil.iter_modules(routes.__path__), key=lambda module: module.name != first):
+        yield import_module(f"{routes.__name__}.{module.name}").ROUTES
 
 
 def all_routes() -> list[Route]:
@@ -83,7 +82,8 @@ def all_routes() -> list[Route]:
 @functools.lru_cache(maxsize=256)
 def find_route(path: str, method: str) -> Route:
     allowed: list[str] = []
-    for table in _route_tables():
+    subject = path.split("/")[1]
+    for table in _route_tables(routes.HOMES.get(subject, subject)):
         for route in table:
             if route.path == path:
                 if method.replace("HEAD", "GET") in route.methods:

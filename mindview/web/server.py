@@ -16,7 +16,7 @@ from urllib.parse import quote
 from gunicorn.app.base import BaseApplication
 
 from mindview.errors import BadInput
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs
 from mindview.web.settings import Settings
 
 THREADS = 16
@@ -95,14 +95,13 @@ class Server(BaseApplication):  # type: ignore[misc]
         gc.disable()
         self._logs = self._open_logs()
         self._logs.pool.start(self._settings.reload_seconds)
-        from mindview.queries.graphs.views import preload
         from mindview.web.app import create_app
 
         app = create_app(self._logs, self._settings)
         gc.freeze()  # Modules live for ever, so collections need not visit them.
         gc.set_threshold(GC_OBJECTS)
         gc.enable()
-        threading.Thread(target=preload, args=(self._logs,), daemon=True).start()
+        threading.Thread(target=_preload_model, args=(self._logs,), daemon=True).start()
         return app
 
     def _worker_exit(self, _: object, worker: Any) -> None:
@@ -116,3 +115,12 @@ class Server(BaseApplication):  # type: ignore[misc]
         if self._logs:
             self._logs.close()
         os._exit(0)
+
+
+def _preload_model(logs: Logs) -> None:
+    """Whoever serves one model file is about to look at it, so its route need not wait to be asked."""
+    logs.wait_until_listed()
+    if [file.format for run in logs.data.snapshot().runs.values() for file in run.files] == ["graph"]:
+        from mindview.queries.graphs.views import preload
+
+        preload(logs)

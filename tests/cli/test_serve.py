@@ -67,13 +67,17 @@ def test_a_terminal_sees_progress_and_is_told_of_the_python_reader(tmp_path, ser
     assert b"Loaded 1 run " in shown
 
 
+FIRST_SCREEN = "/status", "/runs", "/tags", "/scalars", "/notes", "/views", "/layouts", "/findings", "/table"
+
+
 @pytest.mark.parametrize(
     ("code", "too_early"),
     [
         # Scanning starts after this import, and hides the time of those that follow.
         ("import mindview.cli.commands.serve", "numpy flask"),
         (
-            "import mindview.cli.commands.serve, mindview.web.app, mindview.web.routing as r; r.all_routes()",
+            "import mindview.cli.commands.serve, mindview.web.app, mindview.web.routing as r;"
+            f"[r.find_route(path, 'GET') for path in {FIRST_SCREEN}]",
             "onnx graphviz pygraphviz ml_dtypes rich xlsxwriter pandas pyarrow fsspec",
         ),
     ],

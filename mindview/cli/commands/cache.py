@@ -1,16 +1,11 @@
 """`mindview cache`: show or prune MindView's index, or an Ascend operator cache."""
 
-from pathlib import Path
-
 import click
 
 from mindview.cli.printing import json_option, warn
 from mindview.cli.reading import workspace_option
-from mindview.errors import BadInput
 from mindview.jsonify import to_json
-from mindview.retention import indexes, kernels
-from mindview.retention.policy import MB, NO_CAP, Outcome
-from mindview.store.workspace import Workspace
+from mindview.queries.caches import MB, NO_CAP, Outcome, examine_cache
 from mindview.wording import printable
 
 
@@ -28,20 +23,7 @@ def command(action: str, folder: str | None, yes: bool, workspace: str | None, a
     DIR is a MindView workspace, or Ascend's kernel_cache folder or its parent.
     The default is MindView's index.
     """
-    path = Path(folder).expanduser().resolve() if folder else Workspace.at(workspace).cache
-    examine = indexes.examine
-    try:
-        if folder and not path.is_dir():
-            raise BadInput(f"Cannot open {folder}: there is no such folder.")
-        if folder and (found := kernels.find_cache(path)):
-            path, examine = found, kernels.examine
-        elif folder and not indexes.is_cache(path):
-            raise BadInput(
-                f"{folder} is not a cache. Name a MindView workspace, or {kernels.FOLDER} or its parent."
-            )
-        outcome = examine(path, prune=action == "prune", dry_run=not yes)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+    outcome = examine_cache(folder, workspace, prune=action == "prune", dry_run=not yes)
     for warning in outcome.warnings:
         warn(warning)
     if as_json:

@@ -9,8 +9,8 @@ from mindview.cli import reading
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs
 from mindview.queries.findings.findings import FindingList, findings
+from mindview.queries.folder import Logs
 from mindview.wording import plural, printable
 
 EXIT_FINDINGS = 1

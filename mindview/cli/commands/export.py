@@ -11,8 +11,8 @@ from mindview.cli import reading
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs
 from mindview.queries.curves.export import FORMATS, Rows, select
+from mindview.queries.folder import Logs
 
 
 @click.command()

@@ -7,10 +7,8 @@ from rich.progress import DownloadColumn, Progress
 from mindview.cli.printing import json_option
 from mindview.cli.reading import print_warnings, workspace_option
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs, open_sources
-from mindview.logs.indexing import build_index
+from mindview.queries.folder import Logs, Workspace, build_index, open_sources
 from mindview.queries.runs.status import describe, status
-from mindview.store.workspace import Workspace
 from mindview.wording import printable
 
 

@@ -9,9 +9,11 @@ from typing import get_args
 
 import click
 
+from mindview.cli import opcheck_table
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
-from mindview.opcheck.results import OpcheckReport, Standard
+from mindview.queries.opcheck import batch
+from mindview.queries.opcheck.batch import OpcheckReport, Standard
 
 EXIT_FAILURES = 1
 FORCED_DTYPES = {"keep_origin_dtype": None, "force_fp16": "float16", "force_fp32": "float32"}
@@ -163,31 +165,19 @@ def command(
     as_json: bool,
 ) -> None:
     """Recompute each operator of an ATB dump from its own inputs. The exit status is 1 if one fails."""
-    from mindview.cli import opcheck_table
-    from mindview.opcheck import check, plugins, report
-    from mindview.opcheck.dump import find_operators, select
-    from mindview.opcheck.spool import spooled
-
-    if not leniency > 0:  # NaN passes click's range, and would pass every operator.
-        raise BadInput("--leniency must be a positive number.")
-    sites = select(find_operators(dump), ids, names)
-    options = check.Options(
-        references=plugins.load_references(references),
-        algorithms=plugins.load_algorithms(algorithms),
-        force_dtype=FORCED_DTYPES[precision_mode],
-        leniency=leniency,
+    total, results = batch.check_dump(
+        dump, ids, names, references, algorithms, FORCED_DTYPES[precision_mode], leniency, jobs
     )
     folder = None if as_json and output is None else _writable(output or ".")
     quiet = LOG_LEVELS.index(log_level) > LOG_LEVELS.index("info")
-    results = check.check_all(sites, options, jobs)
-    with spooled(results if quiet else opcheck_table.with_progress(results, len(sites))) as kept:
+    with batch.spooled(results if quiet else opcheck_table.with_progress(results, total)) as kept:
         found = OpcheckReport(kept, standard)
         if as_json:
-            report.write_json(found, sys.stdout.buffer)
+            batch.write_json(found, sys.stdout.buffer)
         else:
             opcheck_table.show(found, metrics, passes=not quiet)
         if folder:
-            click.echo(f"Saved {', '.join(map(str, report.save(found, folder)))}", err=as_json)
+            click.echo(f"Saved {', '.join(map(str, batch.save(found, folder)))}", err=as_json)
     if found.first_failure:
         raise click.exceptions.Exit(EXIT_FAILURES)
 

@@ -13,10 +13,8 @@ from msgspec.structs import replace
 
 from mindview.cli.server_flags import server_flags
 from mindview.cli.tensorboard_flags import tensorboard_flags
-from mindview.loading.head_start import HeadStart
-from mindview.logs.folder import Location, Logs, open_sources
-from mindview.readers.scanning import COMPILED
-from mindview.store.workspace import Workspace
+from mindview.queries.folder import COMPILED, Location, Logs, open_after_fork
+from mindview.queries.runs.status import describe, status
 from mindview.version import __version__
 from mindview.web.server import Server, address_of, is_exposed, listen
 from mindview.web.settings import Settings, normalise_prefix
@@ -47,7 +45,10 @@ def serve(
 ) -> None:
     """Serve until stopped, then raise SystemExit. `on_start` runs after the fork, so it may start threads."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Until gunicorn takes over.
-    sources = open_sources(logdir, follow_symlinks=follow_symlinks, may_be_missing=may_be_missing)
+    title = click.format_filename(window_title) or "MindView"
+    open_folder = open_after_fork(
+        logdir, workspace, title, follow_symlinks=follow_symlinks, may_be_missing=may_be_missing
+    )
     settings = Settings(
         host=host,
         port=default_port if port is None else port,
@@ -77,10 +78,8 @@ def serve(
             "To build it, install a C compiler and reinstall MindView."
         )
 
-    sources = {prefix: source if source.remote else HeadStart(source) for prefix, source in sources.items()}
-
     def open_logs() -> Logs:
-        logs = Logs(sources, Workspace.at(workspace), title=click.format_filename(window_title) or "MindView")
+        logs = open_folder()
         if on_start:
             on_start()
         if sys.stderr.isatty():
@@ -91,8 +90,6 @@ def serve(
 
 
 def _show_progress(logs: Logs) -> None:
-    from mindview.queries.runs.status import describe, status
-
     started = time.monotonic()
     while (now := status(logs)).loading:
         click.echo(

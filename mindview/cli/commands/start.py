@@ -10,7 +10,7 @@ from mindview.cli import EXIT_BAD_INPUT, background
 from mindview.cli.commands import serve
 from mindview.cli.printing import json_option
 from mindview.cli.variables import add_variables, prefer_typed, typed
-from mindview.logs.folder import open_sources
+from mindview.queries.folder import open_sources
 
 EXIT_FAILED = 1
 DEBUGGER_FLAGS = (

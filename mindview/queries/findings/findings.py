@@ -3,19 +3,17 @@
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from mindview.analysis.align import NO_POINTS
+from mindview.analysis.findings.examine import Subject, examine
 from mindview.analysis.findings.model import Finding
+from mindview.analysis.findings.roles import Overrides, Role, roles_of, training_siblings
 from mindview.logs.folder import Logs
 from mindview.store.run import Run
 from mindview.store.series import Points
-
-if TYPE_CHECKING:
-    from mindview.analysis.findings.examine import Subject
-    from mindview.analysis.findings.roles import Overrides
 
 TrainingTags = Annotated[Sequence[str], Meta(description="Tags to take as training losses.")]
 ValidationTags = Annotated[Sequence[str], Meta(description="Tags to take as validation losses.")]
@@ -71,8 +69,6 @@ def findings(
 def findings_now(
     logs: Logs, run: Sequence[str], train_tag: Sequence[str], val_tag: Sequence[str]
 ) -> FindingList:
-    from mindview.analysis.findings.roles import Overrides
-
     overrides = Overrides(frozenset(train_tag), frozenset(val_tag))
     runs, everything = logs.runs(run), logs.snapshot().runs
     results = [
@@ -89,8 +85,6 @@ def findings_now(
 
 
 def _training_half(run: Run, runs: Mapping[str, Run]) -> Run | None:
-    from mindview.analysis.findings.roles import training_siblings
-
     return next(
         (runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points), None
     )
@@ -98,8 +92,6 @@ def _training_half(run: Run, runs: Mapping[str, Run]) -> Run | None:
 
 def _check(logs: Logs, run: Run, partner: Run | None, overrides: "Overrides") -> _Checked:
     """A result holds until the run or its partner changes. Guessed and named losses each keep one."""
-    from mindview.analysis.findings.examine import examine
-    from mindview.analysis.findings.roles import Role
 
     def check() -> _Checked:
         with _one_run_at_a_time:
@@ -114,9 +106,6 @@ def _check(logs: Logs, run: Run, partner: Run | None, overrides: "Overrides") ->
 
 
 def _subject(logs: Logs, run: Run, overrides: "Overrides", *, validating: bool) -> "Subject":
-    from mindview.analysis.findings.examine import Subject
-    from mindview.analysis.findings.roles import roles_of
-
     def read(tag: str) -> Points:
         return logs.scalars(run, tag) or NO_POINTS
 

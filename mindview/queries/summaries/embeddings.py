@@ -1,6 +1,5 @@
 """The embeddings of TensorBoard's projector: which there are, their projection, and their neighbours."""
 
-import functools
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
@@ -19,6 +18,7 @@ from mindview.readers import projector
 from mindview.readers.projector import Entry
 from mindview.readers.projector_labels import Column, read_labels
 from mindview.readers.records import Problem, SourceFile
+from mindview.readers.values.media import content_type
 from mindview.store.run import Run
 
 T = TypeVar("T")
@@ -27,10 +27,8 @@ MAX_CONFIG_BYTES = 16 << 20
 MAX_LABEL_BYTES = 64 << 20
 MAX_SPRITE_BYTES = 128 << 20
 MAX_NEIGHBOURS = 1000
-KEPT_VECTOR_FILES = 2
-KEPT_PROJECTIONS = 8
 
-# Requests that arrive together share one reading, and memory holds one file being parsed.
+# Memory holds one file being parsed.
 _one_at_a_time = threading.Lock()
 
 
@@ -175,10 +173,10 @@ class _Embedding:
         version = hashlib.blake2s(ascii((entry, stamps)).encode(), digest_size=8).hexdigest()
         return EmbeddingSummary(self.run.name, entry.name, problem, version)
 
-    def from_vectors(self, derive: Callable[[SideFile, tuple[int, ...]], T]) -> T:
+    def from_vectors(self, derive: Callable[[Logs, SideFile, tuple[int, ...]], T]) -> T:
         self._check_not_in_checkpoint()
         with _one_at_a_time:
-            return self.read(self.entry.tensor_path, lambda file: derive(file, self.entry.shape))
+            return self.read(self.entry.tensor_path, lambda file: derive(self.logs, file, self.entry.shape))
 
     def read(self, path: str, parse: Callable[[SideFile], T]) -> T:
         """A fault is also a warning of the run, until the file is next read without one."""
@@ -201,15 +199,18 @@ class _Embedding:
             )
 
 
-@functools.lru_cache(KEPT_VECTOR_FILES)
-def _vectors(file: SideFile, shape: tuple[int, ...]) -> Vectors:
-    return projector.read_vectors(file.blocks(), shape)
+def _vectors(logs: Logs, file: SideFile, shape: tuple[int, ...]) -> Vectors:
+    return logs.models.get(
+        _vectors, lambda: projector.read_vectors(file.blocks(), shape), version=(file, shape)
+    )
 
 
-@functools.lru_cache(KEPT_PROJECTIONS)
-def _projected(file: SideFile, shape: tuple[int, ...]) -> tuple[tuple[int, int], Projection]:
-    vectors = _vectors(file, shape)
-    return (len(vectors), vectors.shape[1]), principal_components(vectors)
+def _projected(logs: Logs, file: SideFile, shape: tuple[int, ...]) -> tuple[tuple[int, int], Projection]:
+    def project() -> tuple[tuple[int, int], Projection]:
+        vectors = _vectors(logs, file, shape)
+        return (len(vectors), vectors.shape[1]), principal_components(vectors)
+
+    return logs.models.get((_projected, file, shape), project)
 
 
 def _sprite_cell(file: SideFile, entry: Entry) -> tuple[int, int]:
@@ -220,8 +221,6 @@ def _sprite_cell(file: SideFile, entry: Entry) -> tuple[int, int]:
 
 
 def _image_type(content: bytes) -> str:
-    from mindview.readers.values.media import content_type
-
     if not (found := content_type(content)).startswith("image/"):
         raise ValueError("it is not a PNG, JPEG, GIF, WebP, AVIF or BMP image")
     return found

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from mindview.analysis import tensors as analysis
-from mindview.analysis.tensors import TensorHistogram, TensorSlice, TensorStatistics
+from mindview.analysis.tensors import TensorHistogram, TensorSlice
+from mindview.analysis.tensors import TensorStatistics as TensorStatistics
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.queries.summaries.items import AllWrites, ItemSeries, Limit, Offset, Step

@@ -1,10 +1,13 @@
 """Logged text, exactly as it was written."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.queries.summaries.items import AllWrites, ItemSeries, Limit, Offset, Step
+from mindview.readers.records import Item
 from mindview.readers.values.text import decode_text
 
 
@@ -34,3 +37,9 @@ def text(
     series = ItemSeries(logs, run, tag, "text", all_writes=all_writes)
     found = series.decoded(series.select(step, offset, limit), decode_text)
     return TextList([TextItem(item.step, item.wall_time, each.text, each.cells) for item, each in found])
+
+
+def as_logged(series: ItemSeries) -> Iterator[tuple[Item, tuple[str, list[list[str]] | None]]]:
+    """Each text and its cells, where a list of one text, as PyTorch logs it, is a table too."""
+    for item, logged in series.decoded(series.items, decode_text):
+        yield item, (logged.text, logged.cells or ([[logged.text]] if logged.listed else logged.cells))

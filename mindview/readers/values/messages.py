@@ -1,5 +1,6 @@
 """Parse the Value message that the other decoders start from."""
 
+import contextlib
 from typing import TypeVar
 
 from google.protobuf.message import DecodeError, Message
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from mindview.errors import BadInput
 from mindview.proto import mindspore_pb2, tensorboard_pb2
+from mindview.readers.framing import Records
 from mindview.readers.wire import BYTES, Malformed, fields, read_varint
 
 M = TypeVar("M", bound=Message)
@@ -71,3 +73,16 @@ def _whole_fields_end(message: bytes) -> int:
     except Malformed:
         pass
     return end
+
+
+def first_captions(head: bytes) -> dict[str, Caption]:
+    """The caption of each tag's first value in the start of a log, if that names the scalars plugin."""
+    captions: dict[str, Caption] = {}
+    with contextlib.suppress(Undecodable):
+        for *_, payload in Records(head) if b"\x0a\x07scalars" in head else ():
+            for value in parse(tensorboard_pb2.Event, payload).summary.value:
+                texts = value.metadata.display_name, value.metadata.summary_description
+                captions.setdefault(
+                    value.tag.decode(errors="backslashreplace"), Caption(*map(as_text, texts))
+                )
+    return captions

@@ -12,6 +12,7 @@ MAX_CELLS = 100_000
 class Text(Struct, frozen=True):
     text: str  # Of a table: its cells, joined by tabs and newlines.
     cells: list[list[str]] | None
+    listed: bool = False  # It is one text, logged as a list of one.
 
 
 def decode_text(payload: bytes, log_format: str) -> Text:
@@ -24,7 +25,7 @@ def decode_text(payload: bytes, log_format: str) -> Text:
     if strings.size != len(tensor.string_val) and any(tensor.string_val):
         raise Undecodable(f"its shape has {strings.size:,} cells, but it has {len(tensor.string_val):,}")
     if strings.size == 1 and strings.ndim < 2:
-        return Text(as_text(strings.item()), None)
+        return Text(as_text(strings.item()), None, strings.ndim == 1)
     # A list is one column. Above rank 2, the leading axes become further rows.
     rows = strings.reshape(-1, strings.shape[-1] if strings.ndim > 1 else 1) if strings.size else ()
     cells = [[as_text(cell) for cell in row] for row in rows]

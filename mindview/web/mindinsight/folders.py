@@ -9,9 +9,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from mindview.logs.folder import Logs
-from mindview.store.run import Run
-from mindview.web.compat import loaded_run
+from mindview.queries.folder import Logs, Run, loaded_run
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.parameters import name_of, no_job, stored_tag
 

@@ -5,9 +5,8 @@ import time
 
 from flask import request
 
-from mindview.logs.folder import Logs
-from mindview.readers.formats import file_order
-from mindview.store.run import Run
+from mindview.queries.compatible import newest_file_created
+from mindview.queries.folder import Logs, Run
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import Job, all_jobs, job_run
 from mindview.web.mindinsight.graph_tags import graph_files, graph_tags
@@ -88,9 +87,7 @@ def _plugins(logs: Logs, run: Run) -> dict[str, list[str]]:
 def _describe(logs: Logs, job: Job) -> dict[str, object]:
     run, profile = job.run, job.profile
     formats = [file.format for file in run.files]
-    created = max(
-        (file_order(file.name)[0] or file.ctime_ns / 1e9 for file in run.files), default=job.updated
-    )
+    created = newest_file_created(run) or job.updated
     described: dict[str, object] = {
         "train_id": train_id_of(run.name),
         "relative_path": train_id_of(run.name),

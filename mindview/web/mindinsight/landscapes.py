@@ -6,10 +6,9 @@ from typing import Any
 
 from flask import request
 
-from mindview.logs.folder import Logs
+from mindview.queries.compatible import Landscape, TrainingPath
+from mindview.queries.folder import Logs, Run
 from mindview.queries.summaries import landscapes as queries
-from mindview.readers.landscapes import Landscape, TrainingPath
-from mindview.store.run import Run
 from mindview.web.mindinsight.errors import Code
 from mindview.web.mindinsight.folders import job_run
 from mindview.web.mindinsight.lineage import model_of

@@ -7,13 +7,11 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs
+from mindview.queries.compatible import Parameters, Stage
+from mindview.queries.folder import Logs, Run, loaded_runs
 from mindview.queries.runs import saved
 from mindview.queries.runs.lineage import lineage_of
 from mindview.queries.runs.runs import summary_of
-from mindview.readers.lineage import Parameters, Stage
-from mindview.store.run import Run
-from mindview.web.compat import loaded_runs
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.filters import FIELDS, GROUPS, Filter, Record
 from mindview.web.mindinsight.folders import job_run

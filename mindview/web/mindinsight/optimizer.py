@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mindview.analysis.importance import pearson
-from mindview.logs.folder import Logs
-from mindview.web.mindinsight.buckets import edges_over, rows_of
+from mindview.queries.compatible import pearson
+from mindview.queries.folder import Logs
+from mindview.queries.summaries.common_bins import edges_over, rows_of
 from mindview.web.mindinsight.filters import Filter, Record
 from mindview.web.mindinsight.lineage import records
 from mindview.web.mindinsight.parameters import json_body

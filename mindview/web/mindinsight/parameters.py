@@ -6,9 +6,7 @@ from typing import Any
 import msgspec
 from flask import request
 
-from mindview.logs.folder import Logs
-from mindview.store.run import Run
-from mindview.web.compat import loaded_run
+from mindview.queries.folder import Logs, Run, loaded_run
 from mindview.web.mindinsight.errors import Code, Refusal
 
 # MindView's kinds of series, by the word that MindInsight appends to their tags.

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from mindview.errors import MindViewError
 from mindview.jsonify import to_json
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs
 from mindview.web.compat import SEE_DOCS
 from mindview.web.mindinsight import graphs, jobs, landscapes, lineage, optimizer, summaries, tensors
 from mindview.web.mindinsight.errors import Code, Refusal

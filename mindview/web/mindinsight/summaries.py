@@ -6,12 +6,12 @@ from flask import request
 from msgspec import Struct
 
 from mindview.errors import BadInput, NotFound
-from mindview.logs.folder import Logs
 from mindview.queries.curves import scalars as scalar_queries
+from mindview.queries.folder import Logs
 from mindview.queries.summaries import histograms as histogram_queries
 from mindview.queries.summaries import media
+from mindview.queries.summaries.common_bins import Spread, on_common_bins
 from mindview.web.compat import plain_json
-from mindview.web.mindinsight.buckets import Spread, on_common_bins
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import series_of
 from mindview.web.mindinsight.parameters import find_run, integer, required, stored_tag

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
 from flask import request
 
-from mindview.analysis import tensors as analysis
-from mindview.analysis.tensors import TensorStatistics
 from mindview.errors import NotFound, TooLarge
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs
 from mindview.queries.summaries import tensors as queries
+from mindview.queries.summaries.common_bins import describe_tensor, on_common_bins
 from mindview.queries.summaries.items import ItemSeries
-from mindview.readers.values.tensors import decode_tensor
+from mindview.queries.summaries.tensors import TensorStatistics
 from mindview.web.compat import plain_json, spelled
-from mindview.web.mindinsight.buckets import Spread, bins_for, edges_over, on_common_bins
 from mindview.web.mindinsight.datatypes import name_of_dtype
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import series_of
@@ -49,7 +46,7 @@ def _steps(logs: Logs, run: str, tag: str) -> list[object]:
 
 def _histograms(logs: Logs, run: str, tag: str) -> list[object]:
     series = ItemSeries(logs, run, tag, "tensor")
-    found = list(series.summarised(series.items, _describe))
+    found = list(series.summarised(series.items, describe_tensor))
     binned = on_common_bins([spread for _, (*_, spread) in found])
     return [
         _entry(
@@ -59,19 +56,6 @@ def _histograms(logs: Logs, run: str, tag: str) -> list[object]:
         )
         for (item, (dtype, shape, whole, _)), rows in zip(found, binned, strict=True)
     ]
-
-
-def _describe(
-    payload: bytes, log_format: str
-) -> tuple[str, tuple[int, ...], TensorStatistics | None, Spread]:
-    tensor = decode_tensor(payload, log_format)
-    values, spread = tensor.values, Spread(0, 0, np.empty((0, 3)))
-    whole = analysis.statistics(values)
-    if whole and whole.min is not None and whole.max is not None:
-        edges = edges_over(whole.min, whole.max, bins_for(whole.count - whole.nonfinite_count))
-        counts = analysis.count_between(values, edges)
-        spread = Spread(whole.min, whole.max, np.column_stack([edges[:-1], edges[1:], counts]))
-    return tensor.dtype, values.shape, whole, spread
 
 
 def _slice(logs: Logs, run: str, tag: str) -> list[object]:

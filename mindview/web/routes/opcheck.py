@@ -1,12 +1,12 @@
 """Operator accuracy."""
 
-from mindview.queries.opcheck import opcheck
+from mindview.queries.opcheck import dumps
 from mindview.web.routing import Route
 
 ROUTES = [
-    Route("/opcheck/dumps", opcheck.dumps),
-    Route("/opcheck", opcheck.dump_check),
-    Route("/opcheck/report", opcheck.dump_report),
-    Route("/opcheck/operator", opcheck.operator_detail),
-    Route("/opcheck/tensors", opcheck.output_slices),
+    Route("/opcheck/dumps", dumps.dumps),
+    Route("/opcheck", dumps.dump_check),
+    Route("/opcheck/report", dumps.dump_report),
+    Route("/opcheck/operator", dumps.operator_detail),
+    Route("/opcheck/tensors", dumps.output_slices),
 ]

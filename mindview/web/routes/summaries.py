@@ -1,12 +1,20 @@
-"""Routes for images, audio, histograms, tensors, text, PR curves and chart layouts."""
+"""Images, audio, histograms, tensors, text, PR curves, chart layouts, loss landscapes and embeddings."""
 
 from mindview.queries.curves import layouts
-from mindview.queries.summaries import histograms, items, media, pr_curves, tensors, text
+from mindview.queries.summaries import (
+    embeddings,
+    histograms,
+    items,
+    landscapes,
+    media,
+    pr_curves,
+    tensors,
+    text,
+)
 from mindview.web.routing import Route
 
 ROUTES = [
     Route("/steps", items.steps, methods=("GET", "POST")),
-    Route("/tags/run-counts", items.run_counts, methods=("GET", "POST")),
     Route("/images", media.images),
     Route("/images/data", media.image_data),
     Route("/audio", media.audio),
@@ -20,4 +28,10 @@ ROUTES = [
     Route("/pr-curves", pr_curves.pr_curves),
     Route("/pr-curves/at", pr_curves.curves_at, methods=("GET", "POST")),
     Route("/layouts", layouts.layouts, methods=("GET", "POST")),
+    Route("/landscapes", landscapes.landscapes, methods=("GET", "POST")),
+    Route("/landscapes/surface", landscapes.surface),
+    Route("/embeddings", embeddings.embeddings, methods=("GET", "POST")),
+    Route("/embeddings/projection", embeddings.projection),
+    Route("/embeddings/neighbours", embeddings.neighbours),
+    Route("/embeddings/sprite", embeddings.sprite_sheet),
 ]

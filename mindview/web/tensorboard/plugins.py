@@ -7,21 +7,16 @@ from urllib.parse import urlencode
 from flask import request
 
 from mindview.errors import BadInput, NotFound
-from mindview.logs.folder import Logs
-from mindview.proto import tensorboard_pb2
 from mindview.queries.curves import scalars as scalar_queries
+from mindview.queries.curves.captions import scalar_captions
 from mindview.queries.download import Download
+from mindview.queries.folder import Logs, Run, loaded_run, loaded_runs
 from mindview.queries.summaries import histograms as histogram_queries
 from mindview.queries.summaries import media
+from mindview.queries.summaries import text as text_queries
 from mindview.queries.summaries.items import ItemSeries
-from mindview.readers.values.messages import Caption, parse
-from mindview.readers.values.text import decode_text
-from mindview.store.run import Run
-from mindview.web.compat import loaded_run, loaded_runs, plain_json, spelled
-from mindview.web.tensorboard.captions import scalar_captions
+from mindview.web.compat import plain_json, spelled
 from mindview.web.tensorboard.markup import to_html, to_table
-
-NO_CAPTION = Caption("", "")
 
 
 def tags(logs: Logs, kind: str) -> object:
@@ -34,7 +29,7 @@ def tags(logs: Logs, kind: str) -> object:
 
 def _about(logs: Logs, run: Run, tag: str, kind: str) -> dict[str, object]:
     if kind == "scalar":
-        caption = scalar_captions(logs, run).get(tag, NO_CAPTION)
+        caption = scalar_captions(logs, run)[tag]
     else:
         caption = ItemSeries(logs, run.name, tag, kind).caption()
     about: dict[str, object] = {
@@ -103,15 +98,13 @@ def text(logs: Logs) -> object:
         return []
     markdown = request.args.get("markdown") != "false"
 
-    def render(payload: bytes, log_format: str) -> str:
-        logged = decode_text(payload, log_format)
-        if not parse(tensorboard_pb2.Value, payload).tensor.tensor_shape.dim:
-            return to_html(logged.text, markdown)
-        # PyTorch logs a text as a list of one, and TensorBoard makes a table of that too.
-        return to_table([[logged.text]] if logged.cells is None else logged.cells, markdown)
+    def render(text: str, cells: list[list[str]] | None) -> str:
+        return to_html(text, markdown) if cells is None else to_table(cells, markdown)
 
-    found = series.decoded(series.items, render)
-    return [{"wall_time": item.wall_time, "step": item.step, "text": html} for item, html in found]
+    return [
+        {"wall_time": item.wall_time, "step": item.step, "text": render(*logged)}
+        for item, logged in text_queries.as_logged(series)
+    ]
 
 
 def _series(logs: Logs, kind: str) -> tuple[str, str]:

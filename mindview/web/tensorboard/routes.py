@@ -6,9 +6,9 @@ from functools import partial
 from flask import Response, request
 
 from mindview.errors import MindViewError, NotFound
-from mindview.logs.folder import Logs
+from mindview.queries.folder import Logs, loaded_runs
 from mindview.queries.runs.status import status
-from mindview.web.compat import SEE_DOCS, loaded_runs
+from mindview.web.compat import SEE_DOCS
 from mindview.web.routing import respond
 from mindview.web.tensorboard import plugins
 

@@ -172,7 +172,10 @@ def test_exit_statuses_and_named_losses(tmp_path, run_cli, client):
 
 def test_only_a_run_that_grew_is_examined_again(tmp_path, load, monkeypatch):
     examined, original = [], examine.examine
-    monkeypatch.setattr(examine, "examine", lambda *pair: examined.append(pair[0].name) or original(*pair))
+    monkeypatch.setattr(
+        "mindview.queries.findings.findings.examine",
+        lambda *pair: examined.append(pair[0].name) or original(*pair),
+    )
     _, growing = (Log(tmp_path / name).write(list(enumerate(decay(100)))) for name in ("done", "growing"))
     logs = load(tmp_path)
     assert findings(logs).findings == findings(logs).findings == []

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mindview.logs.folder import Logs, open_sources
+from mindview.queries.summaries.common_bins import Spread, on_common_bins
 from mindview.store.workspace import Workspace
 from mindview.web.app import create_app
-from mindview.web.mindinsight.buckets import Spread, on_common_bins
 from mindview.web.mindinsight.routes import ROUTES
 from mindview.web.settings import Settings
 from tests.support import SAMPLES, Log, curve, field, varint

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mindview.analysis import tensors as analysis
 from mindview.analysis.histograms import Doubles, rebin
+from mindview.analysis.tensors import TensorStatistics
+from mindview.readers.values.tensors import decode_tensor
 
 MAX_BINS = 30
 Rows = list[tuple[float, float, float]]  # Left edge, width and count.
@@ -55,3 +58,16 @@ def _counts(buckets: Doubles, edges: Doubles) -> list[int]:
     excess = int(counts.sum() - round(buckets[:, 2].sum()))
     counts[np.argsort(shares - counts, kind="stable")[: max(excess, 0)]] -= 1
     return [max(int(count), 0) for count in counts]
+
+
+def describe_tensor(
+    payload: bytes, log_format: str
+) -> tuple[str, tuple[int, ...], TensorStatistics | None, Spread]:
+    tensor = decode_tensor(payload, log_format)
+    values, spread = tensor.values, Spread(0, 0, np.empty((0, 3)))
+    whole = analysis.statistics(values)
+    if whole and whole.min is not None and whole.max is not None:
+        edges = edges_over(whole.min, whole.max, bins_for(whole.count - whole.nonfinite_count))
+        counts = analysis.count_between(values, edges)
+        spread = Spread(whole.min, whole.max, np.column_stack([edges[:-1], edges[1:], counts]))
+    return tensor.dtype, values.shape, whole, spread

@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -11,6 +11,7 @@ from mindview.analysis.tensors import TensorHistogram, TensorSlice, difference, 
 from mindview.errors import BadInput, NotFound
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
+from mindview.opcheck import live, report
 from mindview.opcheck.dump import find_by_id, passes_of
 from mindview.opcheck.results import (
     FirstFailure,
@@ -22,9 +23,6 @@ from mindview.opcheck.results import (
 )
 from mindview.queries.download import Download
 from mindview.readers.formats import natural_key
-
-if TYPE_CHECKING:
-    from mindview.opcheck.live import Closeup
 
 WINDOW_CELLS = 32_768
 WINDOW_COLUMNS = 256
@@ -102,10 +100,8 @@ def dump_check(
     logs: Logs, dump: DumpName, token: Token | None = None, standard: Standard = "scale-aware"
 ) -> DumpCheck:
     """The verdict on each operator of a forward pass. The first request starts the check."""
-    from mindview.opcheck import live
-
     root = _forward_pass(logs, dump, token)
-    progress = live.progress(root)
+    progress = live.progress(logs.models, root)
     report = OpcheckReport(progress.results, standard)
     ops = [
         OperatorSummary(
@@ -127,9 +123,7 @@ def dump_report(
     format: Literal["csv", "xlsx", "json"] = "json",
 ) -> Download:
     """The report that `mindview opcheck` saves, once the check is complete."""
-    from mindview.opcheck import live, report
-
-    progress = live.progress(_forward_pass(logs, dump, token))
+    progress = live.progress(logs.models, _forward_pass(logs, dump, token))
     if progress.checking:
         done = f"{len(progress.results):,} of {progress.total:,}"
         raise BadInput(f"The check is still running ({done} operators). Ask again later.", "still_checking")
@@ -142,11 +136,9 @@ def operator_detail(
     logs: Logs, dump: DumpName, id: OperatorId, token: Token | None = None, standard: Standard = "scale-aware"
 ) -> OperatorDetail:
     """One operator's parameters, metrics, advice and error histograms."""
-    from mindview.opcheck.live import RATIO_EDGES
-
     if not (closeup := _closeup(logs, dump, token, id)):
         return OperatorDetail(True)
-    histograms = [TensorHistogram(RATIO_EDGES, counts) for counts in closeup.histograms]
+    histograms = [TensorHistogram(live.RATIO_EDGES, counts) for counts in closeup.histograms]
     return OperatorDetail(False, decided_by(closeup.examination.result, standard), histograms)
 
 
@@ -206,10 +198,8 @@ def _forward_pass(logs: Logs, dump: str, token: int | None) -> Path:
     raise NotFound(f"The dump {dump!r} has no {which}.", "unknown_token")
 
 
-def _closeup(logs: Logs, dump: str, token: int | None, id: str) -> "Closeup | None":
-    from mindview.opcheck import live
-
+def _closeup(logs: Logs, dump: str, token: int | None, id: str) -> live.Closeup | None:
     site = find_by_id(_forward_pass(logs, dump, token), id, guarded=True)
     if not site or not site.name.endswith("Operation"):
         raise NotFound(f"The dump {dump!r} has no operator with the id {id!r}.", "unknown_operator")
-    return live.closeup(site)
+    return live.closeup(logs.models, site)

@@ -1,0 +1,21 @@
+"""Find the captions of scalars. The index keeps only their points, so this looks at the start of each log."""
+
+import contextlib
+
+from mindview.loading.sources import read_at
+from mindview.logs.folder import Logs
+from mindview.logs.remembered import remembered
+from mindview.readers.values.messages import Caption, first_captions
+from mindview.store.run import Run
+
+SEARCHED_BYTES = 256 << 10
+
+
+@remembered
+def scalar_captions(logs: Logs, run: Run) -> dict[str, Caption]:
+    captions = dict.fromkeys(run.tags("scalar"), Caption("", ""))
+    for file in reversed(run.files):
+        if file.format == "tensorboard":
+            with contextlib.suppress(OSError), logs.source_of(file).open(file.path) as read_into:
+                captions |= first_captions(read_at(read_into, 0, min(file.size, SEARCHED_BYTES)))
+    return captions
