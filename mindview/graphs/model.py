@@ -134,7 +134,7 @@ class Graph(Struct, frozen=True, eq=False):
     """Nodes keep the file's order, which need not be topological; there can be cycles."""
 
     name: str
-    format: str  # A key of `detect.FORMATS`.
+    format: str  # A key of `GRAPH_FORMATS`.
     nodes: Sequence[Node]
     subgraphs: Sequence[Subgraph] = (Subgraph(),)  # The first is the top-level graph.
     op_types: Mapping[str, int] = {}  # Counts the entries of the file's own top-level node list.

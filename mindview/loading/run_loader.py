@@ -101,7 +101,7 @@ class RunLoader:
         return any(other.path in self.known and self.known[other.path].chunks for other in later)
 
     def _check_graph(self, file: SourceFile) -> None:
-        from mindview.graphs.detect import HEAD_BYTES, sniff
+        from mindview.readers.graph_formats import HEAD_BYTES, sniff
 
         with self.found.source.open(file.path) as read_into:
             head = read_at(read_into, 0, min(file.size, HEAD_BYTES))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+import webencodings
+
 from mindview.readers.wire import BYTES, VARINT, Malformed, read_varint
 
 HEAD_BYTES = 1 << 16
@@ -104,12 +106,12 @@ EVENT_FORMATS = {event: format for format, row in GRAPH_FORMATS.items() for even
 
 def sniff(name: str, head: bytes) -> str | None:
     """A key of GRAPH_FORMATS, or None for a file that is no graph."""
-    seen = Head(name, "" if _BINARY(head) else head.decode("utf-8-sig", "replace"), _fields(head))
+    seen = Head(name, "" if _BINARY(head) else webencodings.decode(head, "utf-8")[0], _fields(head))
     return next((format for format, row in GRAPH_FORMATS.items() if row.fits(seen)), None)
 
 
 def is_graph(name: str, head: bytes) -> bool:
-    """`.pb` stands for any protobuf message. A file that is not even that stays, to be reported as damaged."""
+    """`.pb` stands for any protobuf message. A file that is none stays, to be reported as damaged."""
     return bool(sniff(name, head)) or not (name.endswith(".pb") and _BINARY(head) and _fields(head))
 
 

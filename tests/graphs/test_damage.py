@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from mindview.errors import MindViewError
 from mindview.graphs.diff.compare import compare
-from mindview.graphs.formats import read_event
 from mindview.graphs.importers import logs
+from mindview.graphs.read import read_event
 from mindview.graphs.shapes.analysis import analyse
 from mindview.graphs.shapes.text import as_text
 from mindview.jsonify import to_json

@@ -9,9 +9,9 @@ import onnx
 import pytest
 
 from mindview.errors import BadInput, TooLarge
-from mindview.graphs.formats import read_file
 from mindview.graphs.importers import builder
 from mindview.graphs.model import CONTROL, Edge
+from mindview.graphs.read import read_file
 from mindview.proto import anf_pb2
 from tests.support import SAMPLES, Log, field, makers
 from tests.support.makers import WRITERS, Op, chain, read

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mindview.errors import BadInput
-from mindview.graphs.formats import read_file
+from mindview.graphs.read import read_file
 from mindview.graphs.shapes import infer
 from mindview.graphs.shapes.analysis import analyse
 from mindview.graphs.shapes.input_shapes import parse_input_shapes

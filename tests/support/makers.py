@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from onnx import TensorProto, helper
 
-from mindview.graphs.formats import read_file
+from mindview.graphs.read import read_file
 from mindview.proto import anf_pb2, graphdef_pb2, mindir_pb2
 
 ARITY = {"Relu": 1, "Tanh": 1, "Conv": 1, "Add": 2, "Mul": 2}

@@ -4,10 +4,8 @@ import click
 
 from mindview.cli.commands.graph import read_graph
 from mindview.cli.printing import json_option
-from mindview.graphs.diff.compare import compare
-from mindview.graphs.diff.report import Diff, Difference
-from mindview.graphs.model import Graph
 from mindview.jsonify import to_json
+from mindview.queries.graphs.files import Diff, Difference, Explorer, Graph
 from mindview.wording import printable
 
 EXIT_DIFFERENT = 1
@@ -24,7 +22,7 @@ def command(before: str, after: str, exit_code: bool, as_json: bool) -> None:
     Nodes are matched by structure, so renumbered names are no difference.
     """
     graphs = read_graph(before), read_graph(after)
-    diff = compare(*graphs)
+    diff = Explorer(graphs[1]).changes_since(Explorer(graphs[0]))
     click.echo(to_json(diff) if as_json else _report(diff, *graphs))
     if exit_code and (diff.added or diff.removed or diff.changed):
         raise click.exceptions.Exit(EXIT_DIFFERENT)

@@ -7,10 +7,16 @@ import click
 
 from mindview.cli.printing import json_option, warn
 from mindview.errors import BadInput
-from mindview.graphs.detect import FORMATS
-from mindview.graphs.formats import read_file
-from mindview.graphs.model import Graph
 from mindview.jsonify import to_json
+from mindview.queries.graphs.files import (
+    GRAPH_FORMATS,
+    Graph,
+    picture_svg,
+    ports,
+    read_file,
+    summary,
+    whole_picture,
+)
 from mindview.wording import printable
 
 
@@ -25,7 +31,7 @@ def command(file: str, output: str | None, as_json: bool) -> None:
     graph = read_graph(file)
     if output:
         _draw(graph, output)
-    click.echo(to_json(_summary(graph)) if as_json else _report(graph))
+    click.echo(to_json(summary(graph)) if as_json else _report(graph))
 
 
 def read_graph(file: str) -> Graph:
@@ -38,8 +44,6 @@ def read_graph(file: str) -> Graph:
 
 
 def _draw(graph: Graph, output: str) -> None:
-    from mindview.graphs.view.svg import picture_svg, whole_picture
-
     picture = whole_picture(graph)
     for note in picture.notes:
         warn(note)
@@ -50,33 +54,11 @@ def _draw(graph: Graph, output: str) -> None:
     click.echo(printable(f"Wrote {output}"), err=True)
 
 
-def _summary(graph: Graph) -> dict[str, object]:
-    kinds = Counter(node.kind for node in graph.nodes)
-    return {
-        "format": graph.format,
-        "name": graph.name,
-        "ops": sum(graph.op_types.values()),
-        "op_types": graph.op_types,
-        "parameters": kinds["parameter"],
-        "constants": kinds["constant"],
-        "weights": sum(node.parameters for node in graph.nodes),
-        "subgraphs": len(graph.subgraphs) - 1,
-        "inputs": _ports(graph, "input"),
-        "outputs": _ports(graph, "output"),
-        "attributes": graph.attrs,
-        "warnings": graph.warnings,
-    }
-
-
-def _ports(graph: Graph, kind: str) -> dict[str, str]:
-    return {node.name: str(node.output(0)) for node in graph.nodes if node.kind == kind and not node.subgraph}
-
-
 def _report(graph: Graph) -> str:
-    facts = [("Format", FORMATS[graph.format]), ("Name", graph.name)]
+    facts = [("Format", GRAPH_FORMATS[graph.format].title), ("Name", graph.name)]
     facts += [(key.capitalize(), graph.attrs.get(key, "")) for key in ("producer", "opset")]
     for kind in "input", "output":
-        facts += [(kind.title(), f"{name}  {tensor}".strip()) for name, tensor in _ports(graph, kind).items()]
+        facts += [(kind.title(), f"{name}  {tensor}".strip()) for name, tensor in ports(graph, kind).items()]
     counts = {
         "Weights": sum(node.parameters for node in graph.nodes),
         "Subgraphs": len(graph.subgraphs) - 1,

@@ -8,11 +8,8 @@ from msgspec.structs import asdict
 
 from mindview.cli.commands.graph import read_graph
 from mindview.cli.printing import json_option
-from mindview.graphs.shapes.analysis import analyse
-from mindview.graphs.shapes.input_shapes import parse_input_shapes
-from mindview.graphs.shapes.split import ALL_DYNAMIC, MIN_STATIC_OPS
-from mindview.graphs.shapes.text import as_markdown, as_text
 from mindview.jsonify import to_json
+from mindview.queries.graphs.files import ALL_DYNAMIC, MIN_STATIC_OPS, Explorer, as_markdown, as_text
 
 
 @click.command()
@@ -49,9 +46,8 @@ def command(
 
     This is an analysis of the file, not a compiler's verdict.
     """
-    shapes = parse_input_shapes(input_shapes)
     graph = read_graph(file)
-    analysis = analyse(graph, shapes, min_static_ops)
+    analysis = Explorer(graph).analysis(input_shapes, min_static_ops)
     marks = {
         node.name: mark
         for node, mark in zip(graph.nodes, analysis.marks, strict=True)
@@ -62,8 +58,5 @@ def command(
     elif markdown or format == "markdown":
         click.echo(as_markdown(analysis.report, marks if everything else None))
     else:
-        click.echo(
-            as_text(
-                analysis.report, marks if everything else None, shutil.get_terminal_size((120, 24)).columns
-            )
-        )
+        width = shutil.get_terminal_size((120, 24)).columns
+        click.echo(as_text(analysis.report, marks if everything else None, width))

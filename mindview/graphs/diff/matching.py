@@ -190,8 +190,8 @@ class Matching:
                 if node.kind == kind
                 and not (node.listed or node.subgraph or (kind == "parameter" and node.name[-1].isdigit()))
             ]
-            roster = hash(tuple(side.names[index] for index in indices))
-            yield from (((roster, side.names[index]), index) for index in indices)
+            all_names = hash(tuple(side.names[index] for index in indices))
+            yield from (((all_names, side.names[index]), index) for index in indices)
 
     def _places(self, side: Side) -> Keyed:
         """Free nodes by their paired neighbours. Two in the same place are one whose type changed."""

@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 from mindview.errors import BadInput
 from mindview.graphs.importers.alike import alike
 from mindview.graphs.importers.builder import Body, Builder, Values
+from mindview.graphs.importers.logs import string_of
 from mindview.graphs.importers.readable import Verbatim, halves, show, show_tensor
 from mindview.graphs.importers.slim import parse_slim
 from mindview.graphs.model import CONTROL, Decoder, Edge, Facts, Graph, Kind, Node, Tensor
@@ -49,9 +50,9 @@ def from_meta_graph(payload: bytes) -> Graph:
     return _build(graphdef_pb2.MetaGraph.FromString(payload).graph_def)
 
 
-def from_run_metadata(payload: bytes) -> Graph:
+def from_run_metadata(value: bytes) -> Graph:
     """A trace also holds each eager operator that ran, so the largest graph is taken for the top level."""
-    metadata = graphdef_pb2.RunMetadata.FromString(payload)
+    metadata = graphdef_pb2.RunMetadata.FromString(string_of(value))
     graphs = [function.pre_optimization_graph for function in metadata.function_graphs]
     graphs = [graph for graph in graphs if graph.node] or list(metadata.partition_graphs)
     if not graphs:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from mindview.errors import BadInput, TooLarge
 from mindview.graphs.importers.builder import MAX_NESTING, MAX_WEIGHTS, Builder, too_deep
+from mindview.graphs.importers.logs import string_of
 from mindview.graphs.importers.readable import Verbatim, show
 from mindview.graphs.model import Edge, Facts, Graph, Node, Tensor
 
@@ -24,10 +25,14 @@ def read(file: BinaryIO) -> Graph:
     text = file.read(MAX_JSON_BYTES + 1)
     if len(text) > MAX_JSON_BYTES:
         raise TooLarge(f"it is over {MAX_JSON_BYTES >> 20} MB.")
-    return from_json(text)
+    return _from_json(text)
 
 
-def from_json(text: bytes) -> Graph:
+def from_event(value: bytes) -> Graph:
+    return _from_json(string_of(value))
+
+
+def _from_json(text: bytes) -> Graph:
     try:
         return _build(json.loads(text))
     except json.JSONDecodeError as error:

@@ -23,10 +23,10 @@ _MESSAGES_PER_SUBGRAPH = 3  # A graph, a node and an attribute.
 def parse_slim(file: BinaryIO, message: type[M]) -> M:
     size = os.fstat(file.fileno()).st_size
     descriptor: Descriptor = message.DESCRIPTOR  # type: ignore[assignment]
-    return message.FromString(_Slimmer(file.fileno(), size).message(0, size, descriptor, 0))
+    return message.FromString(_WeightSkipper(file.fileno(), size).message(0, size, descriptor, 0))
 
 
-class _Slimmer:
+class _WeightSkipper:
     def __init__(self, descriptor: int, size: int) -> None:
         self.file, self.size, self.kept = descriptor, size, 0
 

@@ -11,7 +11,7 @@ from mindview.graphs.shapes.infer import infer
 from mindview.graphs.shapes.input_shapes import Sizes, input_name, top_inputs
 from mindview.graphs.shapes.marks import Marking
 from mindview.graphs.shapes.report import Boundary, Input, Mark, Part, Report
-from mindview.graphs.shapes.scenarios import Situation, input_shape, scenarios
+from mindview.graphs.shapes.scenarios import GraphFacts, input_shape, scenarios
 from mindview.graphs.shapes.split import MIN_STATIC_OPS, Group, split_by_marks, split_by_rule
 from mindview.graphs.shapes.units import NONE, Units
 from mindview.wording import plural
@@ -68,8 +68,8 @@ def analyse(
         for node in graph.nodes
     )
     limit = None if by_marks else min_static_ops
-    situation = Situation(counts, inputs, causes, groups, len(boundaries), limit, bool(types.fixed), trains)
-    if situation.blind and not by_marks:
+    facts = GraphFacts(counts, inputs, causes, groups, len(boundaries), limit, bool(types.fixed), trains)
+    if facts.has_no_shapes and not by_marks:
         groups, boundaries, parts = [], [], [NONE] * len(parts)
     subgraphs = [
         Part(
@@ -80,9 +80,9 @@ def analyse(
         )
         for group in groups
     ]
-    notes = types.notes + _notes(graph, situation, marking.derived, split_already and not by_marks)
+    notes = types.notes + _notes(graph, facts, marking.derived, split_already and not by_marks)
     report = Report(
-        scenarios(situation),
+        scenarios(facts),
         subgraphs,
         boundaries,
         "marks" if by_marks else "rule",
@@ -136,7 +136,7 @@ def _boundaries(units: Units, parts: Sequence[int], outputs: Outputs) -> list[Bo
     return sorted(found, key=lambda boundary: (boundary.source, boundary.target))
 
 
-def _notes(graph: Graph, situation: Situation, derived: int, marks_set_aside: bool) -> list[str]:
+def _notes(graph: Graph, facts: GraphFacts, derived: int, marks_set_aside: bool) -> list[str]:
     notes = []
     if marks_set_aside:
         notes.append(
@@ -147,7 +147,7 @@ def _notes(graph: Graph, situation: Situation, derived: int, marks_set_aside: bo
             f"The shapes of {plural(derived, 'operator')} follow from fixed inputs and constants, so they "
             "count as static, though their sizes were not worked out."
         )
-    if situation.counts["unknown"] and situation.dynamic and situation.min_static_ops is not None:
+    if facts.counts["unknown"] and facts.dynamic and facts.min_static_ops is not None:
         notes.append("The split takes operators with unknown shapes to be dynamic.")
     if any(node.op.startswith("aten::") for node in graph.nodes):
         notes.append(

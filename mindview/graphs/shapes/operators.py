@@ -1,7 +1,6 @@
 """What is known about operator types. ONNX, TensorFlow, MindSpore and GE mostly share their names."""
 
 import re
-from functools import lru_cache
 
 from mindview.graphs.model import Node
 
@@ -36,14 +35,9 @@ _SHAPE_ARGUMENTS = {
 _ONNX_SHAPE_ARGUMENTS = _SHAPE_ARGUMENTS | {"Slice": (1, 2, 3, 4), "Split": (1,), "SplitToSequence": (1,)}
 
 
-@lru_cache(maxsize=4096)
-def _is_data_dependent(op: str) -> bool:
-    return bool(_DATA_DEPENDENT(op))
-
-
 def is_data_dependent(node: Node) -> bool:
     """Whether the size of its output depends on the data. TensorFlow's `Where` is ONNX's `NonZero`."""
-    return _is_data_dependent(node.op) or (node.op == "Where" and len(node.inputs) == 1)
+    return bool(_DATA_DEPENDENT(node.op)) or (node.op == "Where" and len(node.inputs) == 1)
 
 
 def shape_arguments(format: str, op: str) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from mindview.graphs.shapes.split import Group
 from mindview.wording import listing, plural
 
 
-class Situation(Struct, frozen=True):
+class GraphFacts(Struct, frozen=True):
     counts: Mapping[Mark, int]
     inputs: Sequence[Input]
     causes: Sequence[Cause]
@@ -33,7 +33,7 @@ class Situation(Struct, frozen=True):
         return listing([f"{cause.node} ({cause.op})" for cause in self.causes if cause.kind != "input"])
 
     @property
-    def blind(self) -> bool:
+    def has_no_shapes(self) -> bool:
         """Too little is recorded to call the graph either static or dynamic."""
         unknown = [each.mark == "unknown" for each in self.inputs]
         return not self.dynamic and (
@@ -41,7 +41,7 @@ class Situation(Struct, frozen=True):
         )
 
 
-def scenarios(graph: Situation) -> list[Scenario]:
+def scenarios(graph: GraphFacts) -> list[Scenario]:
     return [
         Scenario("static_shape", "Static shape", *_static(graph)),
         Scenario("dynamic_shape", "Dynamic shape", *_dynamic(graph)),
@@ -71,13 +71,13 @@ def _describe(inputs: Sequence[Input]) -> str:
     return listing([f"{each.name} {tensor}" for each, tensor in zip(inputs, shapes, strict=True)])
 
 
-def _blind(graph: Situation) -> str:
+def _why_no_shapes(graph: GraphFacts) -> str:
     unknown = listing([each.name for each in graph.inputs if each.mark == "unknown"])
     missing = f"no shape for the input {unknown}" if unknown else "too few shapes"
     return f"The file records {missing}, so this cannot be told."
 
 
-def _why_dynamic(graph: Situation) -> str:
+def _why_dynamic(graph: GraphFacts) -> str:
     reasons = [f"the open dimensions of {_describe(graph.open_inputs)}"] if graph.open_inputs else []
     for title, kinds in ("the data-dependent", ("data_dependent",)), ("the operator", ("forced", "other")):
         if names := [f"{cause.node} ({cause.op})" for cause in graph.causes if cause.kind in kinds]:
@@ -85,10 +85,10 @@ def _why_dynamic(graph: Situation) -> str:
     return ", and ".join(reasons) or "the marks that GE left"
 
 
-def _static(graph: Situation) -> tuple[bool, str]:
+def _static(graph: GraphFacts) -> tuple[bool, str]:
     counts = graph.counts
-    if graph.blind:
-        return False, _blind(graph)
+    if graph.has_no_shapes:
+        return False, _why_no_shapes(graph)
     if graph.dynamic:
         remedy = ""
         if graph.open_inputs:
@@ -107,18 +107,18 @@ def _static(graph: Situation) -> tuple[bool, str]:
     )
 
 
-def _dynamic(graph: Situation) -> tuple[bool, str]:
+def _dynamic(graph: GraphFacts) -> tuple[bool, str]:
     total = plural(sum(graph.counts.values()), "operator")
-    if graph.blind:
-        return False, _blind(graph)
+    if graph.has_no_shapes:
+        return False, _why_no_shapes(graph)
     if not graph.dynamic:
         return False, f"No input has an open dimension, and none of the {total} is dynamic."
     return True, f"Dynamic: {graph.counts['dynamic']:,} of {total}, because of {_why_dynamic(graph)}."
 
 
-def _static_subgraph(graph: Situation) -> tuple[bool, str]:
-    if graph.blind:
-        return False, _blind(graph)
+def _static_subgraph(graph: GraphFacts) -> tuple[bool, str]:
+    if graph.has_no_shapes:
+        return False, _why_no_shapes(graph)
     if not graph.dynamic:
         return False, "No operator is dynamic, so the graph stays whole and is not split."
     static = [group for group in graph.groups if group.kind == "know"]
@@ -141,7 +141,7 @@ def _static_subgraph(graph: Situation) -> tuple[bool, str]:
     )
 
 
-def _offline(graph: Situation) -> tuple[bool, str]:
+def _offline(graph: GraphFacts) -> tuple[bool, str]:
     flag = f'--input_shape="{input_shape(graph.inputs)}"'
     if graph.trains:
         return False, f"The graph trains, and offline models only infer. Export its forward pass, for {flag}."
@@ -181,9 +181,9 @@ def _gear_option(inputs: Sequence[Input]) -> str:
     return "--dynamic_dims with --input_format=ND"
 
 
-def _online(graph: Situation) -> tuple[bool, str]:
+def _online(graph: GraphFacts) -> tuple[bool, str]:
     start = "A framework adapter hands the graph over at run time"
-    if graph.blind:
+    if graph.has_no_shapes:
         return True, f"{start}, with the shapes that this file lacks."
     if not graph.dynamic:
         shapes = f" for {_describe(graph.inputs)}" if graph.inputs else ""

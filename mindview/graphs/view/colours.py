@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from mindview.graphs.model import Node
 
@@ -31,7 +30,6 @@ FAMILIES = {
 _PATTERNS = {colour: re.compile(pattern) for colour, pattern in FAMILIES.items()}
 
 
-@lru_cache(maxsize=4_096)
 def _op_colour(op: str) -> str:
     word = op.rpartition(":")[2].rpartition(".")[2].replace("_", "").lower()
     return next((colour for colour, pattern in _PATTERNS.items() if pattern.search(word)), NEUTRAL)

@@ -18,8 +18,8 @@ class Link(Struct, frozen=True):
     head_x: int | None = None
 
 
-class Puzzle(Struct, frozen=True):
-    """Boxes in running order, and their links. It holds no text, so equal layers share one layout."""
+class Diagram(Struct, frozen=True):
+    """Boxes to be placed, in running order, and their links. With no text, equal layers share a layout."""
 
     sizes: tuple[tuple[int, int], ...]
     links: tuple[Link, ...]
@@ -35,7 +35,7 @@ class Layout(Struct, frozen=True):
     simplified: bool = False
 
 
-def swoop(start: Point, end: Point) -> Curve:
+def downward_curve(start: Point, end: Point) -> Curve:
     """A curve that leaves downwards and arrives from above."""
     bend = max((end[1] - start[1]) / 2, RANK_GAP / 2 if end[1] > start[1] else RANK_GAP * 2)
     return [start, (start[0], start[1] + bend), (end[0], end[1] - bend), end]

@@ -1,19 +1,16 @@
 """Marks to draw over a picture: a trace, the shape analysis, or one side of a diff."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
 
+from mindview.graphs.shapes.analysis import Analysis
 from mindview.graphs.view.explorer import Explorer
 from mindview.graphs.view.order import Indices
 from mindview.graphs.view.picture import Direction
 from mindview.graphs.view.tree import Item, Tree
 from mindview.graphs.view.wiring import Mask
-
-if TYPE_CHECKING:
-    from mindview.graphs.shapes.analysis import Analysis
 
 
 class Overlay(Struct):
@@ -48,7 +45,7 @@ class Overlay(Struct):
         masks["changed"][hosts[~marked[hosts]]] = True
         self.nodes |= masks
 
-    def add_shapes(self, explorer: Explorer, tree: Tree, analysis: "Analysis", part: int | None) -> None:
+    def add_shapes(self, explorer: Explorer, tree: Tree, analysis: Analysis, part: int | None) -> None:
         """Each node's own mark, the causes, and the edges between subgraphs. The subgraph `part` is `lit`."""
         marks, edges = np.array(analysis.marks), tree.shown.edges
         self.parts = parts = np.array(analysis.parts, dtype=np.int64)

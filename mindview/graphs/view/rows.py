@@ -2,20 +2,29 @@
 
 from collections import defaultdict
 
-from mindview.graphs.view.geometry import BOX_GAP, RANK_GAP, Layout, Point, Puzzle, link_ends, ranks, swoop
+from mindview.graphs.view.geometry import (
+    BOX_GAP,
+    RANK_GAP,
+    Diagram,
+    Layout,
+    Point,
+    downward_curve,
+    link_ends,
+    ranks,
+)
 
 
-def lay_out_in_rows(puzzle: Puzzle) -> Layout:
-    sizes = puzzle.sizes
-    rank = ranks(len(sizes), [(link.tail, link.head) for link in puzzle.links])
-    for box in puzzle.top:
+def lay_out_in_rows(diagram: Diagram) -> Layout:
+    sizes = diagram.sizes
+    rank = ranks(len(sizes), [(link.tail, link.head) for link in diagram.links])
+    for box in diagram.top:
         rank[box] = -1
-    for box in puzzle.bottom:
+    for box in diagram.bottom:
         rank[box] = len(sizes)
     rows, feeders = defaultdict(list), defaultdict(list)
     for box, row_number in enumerate(rank):
         rows[row_number].append(box)
-    for link in puzzle.links:
+    for link in diagram.links:
         feeders[link.head].append(link.tail)
 
     row_widths = {key: sum(sizes[box][0] + BOX_GAP for box in row) - BOX_GAP for key, row in rows.items()}
@@ -32,5 +41,5 @@ def lay_out_in_rows(puzzle: Puzzle) -> Layout:
             corners[box] = (x, y)
             x += sizes[box][0] + BOX_GAP
         y += max(sizes[box][1] for box in rows[key]) + RANK_GAP
-    curves = [swoop(*link_ends(link, sizes, corners)) for link in puzzle.links]
+    curves = [downward_curve(*link_ends(link, sizes, corners)) for link in diagram.links]
     return Layout(width, max(y - RANK_GAP, 0), corners, curves, simplified=True)

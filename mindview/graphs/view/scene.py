@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mindview.cache import Cache
 from mindview.graphs.model import CONTROL, Node
 from mindview.graphs.view.captions import Captioner
 from mindview.graphs.view.frames import Bundle, Frame, open_frames
-from mindview.graphs.view.geometry import Layout, Link, Point, Puzzle, link_ends, swoop
+from mindview.graphs.view.geometry import Diagram, Layout, Link, Point, downward_curve, link_ends
 from mindview.graphs.view.labels import (
     LINE_PX,
     TITLE_PX,
@@ -36,7 +37,7 @@ CROWDED = "Some groups stay closed, as the picture would grow too large to use."
 class Placed(NamedTuple):
     """A frame's layout, and how it sits within the frame's own box."""
 
-    puzzle: Puzzle
+    diagram: Diagram
     layout: Layout
     labels: list[Label | None]  # By slot; a port has none.
     size: tuple[int, int]
@@ -46,11 +47,11 @@ class Placed(NamedTuple):
         return int(self.inset[0] + self.layout.corners[slot][0]) + 1
 
 
-def compose(tree: Tree, view: Viewpoint, overlay: Overlay, tensor_of: TensorOf) -> Picture:
+def compose(tree: Tree, view: Viewpoint, overlay: Overlay, tensor_of: TensorOf, cache: Cache) -> Picture:
     frames, crowded = open_frames(tree, view.trail[-1], view.open, view.needed)
     scene = _Scene(tree, frames[0], overlay, tensor_of)
     for frame in reversed(frames):
-        scene.place(frame)
+        scene.place(frame, cache)
     for frame in frames:
         scene.draw(frame)
     simplified = any(placed.layout.simplified for placed in scene.placed.values())
@@ -68,7 +69,7 @@ class _Scene:
         self.boxes: list[Box] = []
         self.arrows: list[Arrow] = []
 
-    def place(self, frame: Frame) -> None:
+    def place(self, frame: Frame, cache: Cache) -> None:
         edges = self.tree.shown.edges
         labels = [
             *(self._outside(frame, edges.tails[bundle.edges]) for bundle in frame.entries),
@@ -97,8 +98,8 @@ class _Scene:
             for bundle in frame.bundles
             if not bundle.detached
         )
-        puzzle = Puzzle(tuple(sizes), links, tuple(range(len(frame.entries))), tuple(frame.exit_slots))
-        layout = lay_out(puzzle, self.deadline)
+        diagram = Diagram(tuple(sizes), links, tuple(range(len(frame.entries))), tuple(frame.exit_slots))
+        layout = lay_out(diagram, self.deadline, cache)
 
         top, bottom, width = PADDING, PADDING, layout.width + 2 * PADDING
         if frame is not self.root:
@@ -106,7 +107,7 @@ class _Scene:
             words = label(self.tree, frame.item, self.tensor_of)
             width = max(width, _header_width(words) + 40)
         size = int(width), int(top + layout.height + bottom)
-        self.placed[frame] = Placed(puzzle, layout, labels, size, ((size[0] - layout.width) / 2, top))
+        self.placed[frame] = Placed(diagram, layout, labels, size, ((size[0] - layout.width) / 2, top))
 
     def _outside(self, frame: Frame, nodes: Indices) -> Label | None:
         """What lies beyond the picture's own border gets a box, where an inner frame has just a port."""
@@ -136,7 +137,9 @@ class _Scene:
         for bundle in frame.bundles:
             tail, head = boxes.get(bundle.tail), boxes.get(bundle.head)
             if bundle.detached:
-                curve = swoop(*link_ends(Link(bundle.tail, bundle.head), placed.puzzle.sizes, corners))
+                curve = downward_curve(
+                    *link_ends(Link(bundle.tail, bundle.head), placed.diagram.sizes, corners)
+                )
                 for end in filter(None, (tail, head)):
                     end.detached += 1
             else:
@@ -182,7 +185,7 @@ class _Scene:
             is_open,
             round(corner[0], 1),
             round(corner[1], 1),
-            *self.placed[frame].puzzle.sizes[slot],
+            *self.placed[frame].diagram.sizes[slot],
             marks=self.overlay.marks_of(nodes),
             part=self.overlay.part_of(nodes),
         )

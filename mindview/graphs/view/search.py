@@ -9,7 +9,7 @@ from mindview.graphs.view.tree import Tree
 from mindview.patterns import compile_pattern
 
 
-def search(tree: Tree, text: str, regex: bool) -> Indices:
+def find_nodes(tree: Tree, text: str, regex: bool) -> Indices:
     """Exact names come first, then exact types, then the rest; shown before hidden; then in running order."""
     wiring, wanted = tree.wiring, text.casefold()
     matches: Callable[[str], object] = (

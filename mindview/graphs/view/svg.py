@@ -23,7 +23,7 @@ def whole_picture(graph: Graph) -> Picture:
     tree = explorer.tree()
     view = choose(tree)
     view.open.update(open_levels(tree, tree.root, folds=False))
-    return compose(tree, view, Overlay(), explorer.tensor)
+    return compose(tree, view, Overlay(), explorer.tensor, explorer.cache)
 
 
 def picture_svg(picture: Picture, title: str) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from mindview.graphs.diff.report import Diff
 from mindview.graphs.shapes.report import Report
+from mindview.graphs.shapes.text import as_markdown, as_text
 from mindview.logs.folder import Logs
 from mindview.queries.download import Download
 from mindview.queries.graphs.sources import explore
@@ -27,8 +28,6 @@ def shapes_text(
     logs: Logs, id: str, input_shape: Sequence[str] = (), format: Literal["text", "markdown"] = "text"
 ) -> Download:
     """The shape analysis as `mindview shapes` prints it."""
-    from mindview.graphs.shapes.text import as_markdown, as_text
-
     write, filename = (as_text, "shapes.txt") if format == "text" else (as_markdown, "shapes.md")
     text = write(shapes(logs, id, input_shape))
     return Download(text.encode(errors="replace"), "text/plain; charset=utf-8", filename)

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
 
 from mindview.errors import NotFound
+from mindview.graphs.model import CONTROL
+from mindview.graphs.view.colours import node_colour
+from mindview.graphs.view.labels import TensorOf, name_of
+from mindview.graphs.view.neighbourhood import across, feeders, users
 from mindview.graphs.view.picture import Switch
+from mindview.graphs.view.tree import Tree
 from mindview.logs.folder import Logs
 from mindview.queries.graphs.sources import explore
-
-if TYPE_CHECKING:
-    from mindview.graphs.view.labels import TensorOf
-    from mindview.graphs.view.tree import Tree
 
 MAX_NEIGHBOURS = 200
 MAX_LISTED_TYPES = 200
@@ -78,9 +78,6 @@ def node_details(
     input_shape: Sequence[str] = (),
 ) -> NodeDetails:
     """A node's attributes, types, source line and neighbours. Hidden plumbing is looked through."""
-    from mindview.graphs.view.colours import node_colour
-    from mindview.graphs.view.neighbourhood import feeders, users
-
     explorer = explore(logs, id)
     index = explorer.index_of(name)
     node, tree = explorer.graph.nodes[index], explorer.tree(explorer.switches_to_see(index, show))
@@ -110,10 +107,6 @@ def group_details(
     logs: Logs, id: str, group: str = "", show: Sequence[Switch] = (), fold: bool = True
 ) -> GroupDetails:
     """The size, operator types and neighbours of a group; with no group, of the whole graph."""
-    from mindview.graphs.view.colours import node_colour
-    from mindview.graphs.view.labels import name_of
-    from mindview.graphs.view.neighbourhood import across
-
     explorer = explore(logs, id)
     tree, graph = explorer.tree(show, fold), explorer.graph
     path = tree.find(group)
@@ -137,10 +130,7 @@ def group_details(
     )
 
 
-def _describe(tree: "Tree", links: Iterable[tuple[int, int, int]], tensor_of: "TensorOf") -> Neighbours:
-    from mindview.graphs.model import CONTROL
-    from mindview.graphs.view.colours import node_colour
-
+def _describe(tree: Tree, links: Iterable[tuple[int, int, int]], tensor_of: TensorOf) -> Neighbours:
     links = list(links)
     described = []
     for index, carrier, output in links[:MAX_NEIGHBOURS]:

@@ -2,22 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from mindview.graphs.model import Edge, Facts, Graph, Node
 from mindview.logs.folder import Logs
 from mindview.queries.runs.lineage import lineage_of
 from mindview.readers.lineage import Parameters, Stage
 from mindview.readers.settings import text
 from mindview.store.run import Run
 
-if TYPE_CHECKING:
-    from mindview.graphs.model import Graph
 
-
-def dataset_graph(logs: Logs, run: Run) -> "Graph | None":
+def dataset_graph(logs: Logs, run: Run) -> Graph | None:
     """The dataset pipeline in the order that data flows: a node per stage, sampler and transform."""
-    from mindview.graphs.model import Edge, Facts, Graph, Node
-
     record = lineage_of(logs, run)
     if not record or not record.pipeline:
         return None

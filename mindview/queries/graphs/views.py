@@ -7,9 +7,17 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from mindview.errors import MindViewError
+from mindview.graphs.view.colours import node_colour
+from mindview.graphs.view.labels import name_of, shorten
+from mindview.graphs.view.overlays import Overlay
 from mindview.graphs.view.picture import Direction, Picture, Switch
+from mindview.graphs.view.scene import compose
+from mindview.graphs.view.search import find_nodes
+from mindview.graphs.view.tree import Item
+from mindview.graphs.view.viewpoint import choose
 from mindview.logs.folder import Logs
 from mindview.queries.graphs.sources import explore, sources_of
+from mindview.readers.graph_formats import GRAPH_FORMATS
 
 MAX_OPEN_GROUPS = 2_000
 MAX_SEARCH_CHARS = 1_000
@@ -68,13 +76,11 @@ class GraphHits(Struct, frozen=True):
 
 def graphs(logs: Logs, run: Sequence[str] = ()) -> GraphList:
     """The graphs of the named runs, or of all, and the files that look like graphs but are not."""
-    from mindview.graphs.detect import FORMATS
-
     answer = GraphList([], [])
     for each in logs.runs(run):
         for graph_id, source in sources_of(logs, each).items():
             if source.format:
-                title = FORMATS.get(source.format, "MindSpore dataset")
+                title = GRAPH_FORMATS[source.format].title
                 answer.graphs.append(
                     GraphEntry(graph_id, each.name, source.name, source.format, title, source.file.name)
                 )
@@ -107,12 +113,6 @@ def layout(
     `group` (an id) is opened too. `trace` marks what is connected to it, `shapes` marks the shape analysis,
     and `before` or `after` (another graph's id) mark what differs from that graph.
     """
-    from mindview.graphs.view.labels import name_of, shorten
-    from mindview.graphs.view.overlays import Overlay
-    from mindview.graphs.view.scene import compose
-    from mindview.graphs.view.tree import Item
-    from mindview.graphs.view.viewpoint import choose
-
     explorer = explore(logs, id)
     index = None if node is None else explorer.indices.get(node)
     if index is not None:
@@ -137,7 +137,7 @@ def layout(
         diff = explore(logs, after).changes_since(explorer)
         changed = [change.name_before for change in diff.changes]
         overlay.add_diff(explorer, tree, {"removed": diff.removed, "changed": changed})
-    picture = compose(tree, view, overlay, tensor_of)
+    picture = compose(tree, view, overlay, tensor_of, logs.results)
 
     def crumbs(path: Sequence[Item]) -> list[Crumb]:
         return [Crumb(item.id, shorten(name_of(tree, item))) for item in path]
@@ -163,11 +163,8 @@ def search(
     limit: Annotated[int, Meta(ge=1, le=MAX_HITS)] = 100,
 ) -> GraphHits:
     """The nodes whose name, type or scope holds the text or matches the regular expression, in any case."""
-    from mindview.graphs.view.colours import node_colour
-    from mindview.graphs.view.search import search
-
     tree = explore(logs, id).tree(show)
-    found = search(tree, q, regex)
+    found = find_nodes(tree, q, regex)
     hits = [(tree.graph.nodes[index], bool(tree.shown.hosts[index] < 0)) for index in found[:limit]]
     return GraphHits(
         len(found), [GraphHit(node.name, node.op, node_colour(node), hidden) for node, hidden in hits]

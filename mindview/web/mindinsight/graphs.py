@@ -6,20 +6,17 @@ from typing import Any, NamedTuple
 from flask import request
 
 from mindview.errors import BadInput, TooLarge
-from mindview.logs.folder import Logs
-from mindview.memo import Memo
+from mindview.queries.folder import Logs
+from mindview.queries.graphs.mindinsight import spelling
+from mindview.queries.graphs.mindinsight.scopes import CONSTANT, MIN_GROUP, Box, ScopedGraph, scopes_above
+from mindview.queries.graphs.mindinsight.tags import graph_tags
+from mindview.queries.graphs.sources import parsed
 from mindview.web.compat import plain_json
-from mindview.web.mindinsight import graph_details as details
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import job_run
-from mindview.web.mindinsight.graph_scopes import CONSTANT, MIN_GROUP, Box, ScopedGraph, scopes_above
-from mindview.web.mindinsight.graph_tags import GraphSource, graph_tags
 from mindview.web.mindinsight.parameters import one_of, page, required
 
-MAX_KEPT_GRAPHS = 4
 DEFAULT_HITS, MAX_HITS = 100, 1000
-
-_kept: Memo[ScopedGraph | str] = Memo(MAX_KEPT_GRAPHS)
 
 
 class Link(NamedTuple):
@@ -88,19 +85,10 @@ def _graph(logs: Logs) -> ScopedGraph:
     tag = request.args.get("tag", min(sources, default=""))
     if not (source := sources.get(tag)):
         raise Refusal(Code.NO_GRAPH, f"{train_id} has no graph{f' {tag!r}' if tag else ''} in {mode} mode.")
-    if isinstance(graph := _kept.get((source.key, mode), lambda: _arrange(source, mode)), str):
-        raise Refusal(Code.NO_GRAPH, graph)
-    return graph
-
-
-def _arrange(source: GraphSource, mode: str) -> ScopedGraph | str:
-    """A graph or the reason why there is none, which is worth keeping too: it can take as long to find."""
     try:
-        return ScopedGraph(source.read(), mode)
+        return parsed(logs, source, mode, lambda graph: ScopedGraph(graph, mode))
     except (BadInput, TooLarge) as error:
-        if error.code == "log_changed":
-            raise
-        return str(error)
+        raise error if error.code == "log_changed" else Refusal(Code.NO_GRAPH, str(error)) from None
 
 
 def _known(graph: ScopedGraph, name: str) -> str:
@@ -136,12 +124,12 @@ def _describe(graph: ScopedGraph, box: Box) -> object:
     return {
         "name": box.name,
         "type": box.type,
-        "attr": details.attributes_of(box.node) if box.node else {},
+        "attr": spelling.attributes_of(box.node) if box.node else {},
         "input": {link.far.name: _edge(link, link.far.apart) for link in inputs},
         "output": {link.far.name: _edge(link, False) for link in outputs},
         "proxy_input": _proxies(box.proxy_inputs),
         "proxy_output": _proxies(box.proxy_users),
-        "output_i": details.output_number(box.node) if box.node else 0,
+        "output_i": spelling.output_number(box.node) if box.node else 0,
         "subnode_count": len(graph.children.get(box.name, ())),
         "independent_layout": box.apart,
         "is_dynamic_shape_node": _is_dynamic(box),

@@ -7,9 +7,9 @@ from flask import request
 
 from mindview.queries.compatible import newest_file_created
 from mindview.queries.folder import Logs, Run
+from mindview.queries.graphs.mindinsight.tags import graph_files, graph_tags
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import Job, all_jobs, job_run
-from mindview.web.mindinsight.graph_tags import graph_files, graph_tags
 from mindview.web.mindinsight.parameters import (
     KINDS,
     json_body,

@@ -7,12 +7,12 @@ from flask import request
 
 from mindview.errors import NotFound, TooLarge
 from mindview.queries.folder import Logs
+from mindview.queries.graphs.mindinsight.datatypes import name_of_dtype
 from mindview.queries.summaries import tensors as queries
 from mindview.queries.summaries.common_bins import describe_tensor, on_common_bins
 from mindview.queries.summaries.items import ItemSeries
 from mindview.queries.summaries.tensors import TensorStatistics
 from mindview.web.compat import plain_json, spelled
-from mindview.web.mindinsight.datatypes import name_of_dtype
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import series_of
 from mindview.web.mindinsight.parameters import integer, missing, one_of, required

@@ -25,7 +25,7 @@ def draw(graph, opened=("auto",), show=(), fold=True, node=None):
     explorer = Explorer(graph)
     tree = explorer.tree(show, fold)
     target = None if node is None else tree.path_to(node)
-    return compose(tree, choose(tree, "", opened, target), Overlay(), explorer.tensor)
+    return compose(tree, choose(tree, "", opened, target), Overlay(), explorer.tensor, explorer.cache)
 
 
 def links(picture):

@@ -7,7 +7,14 @@ from google.protobuf import text_format
 
 from mindview.graphs.model import NO_TENSOR, Node, Tensor
 from mindview.proto import anf_pb2
-from mindview.web.mindinsight.datatypes import NAMES, TENSOR, TUPLE, UNDEFINED, name_of_dtype, name_of_number
+from mindview.queries.graphs.mindinsight.datatypes import (
+    NAMES,
+    TENSOR,
+    TUPLE,
+    UNDEFINED,
+    name_of_dtype,
+    name_of_number,
+)
 
 MAX_ATTRIBUTE_BYTES = 1024
 UNKNOWN_SIZE, UNKNOWN_RANK = -1, -2

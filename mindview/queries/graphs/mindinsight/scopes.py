@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mindview.errors import TooLarge
 from mindview.graphs.model import CONTROL, Graph, Node
-from mindview.web.mindinsight import graph_details as details
+from mindview.queries.graphs.mindinsight import spelling
 
 MAX_DEPTH = 100  # Answers nest as deep as scopes do.
 MAX_BRIDGED_EDGES = 2_000_000  # Each link of a chain of UpdateStates takes over the inputs of all before it.
@@ -25,7 +25,7 @@ class Box(Struct, eq=False):
     label: str
     type: str
     node: Node | None = None  # None for a scope.
-    output: details.Output = details.Output([], "")
+    output: spelling.Output = spelling.Output([], "")
     inputs: dict[Box, bool] = {}  # The values say which edges only order the two.
     users: dict[Box, bool] = {}
     proxy_inputs: dict[Box, bool] = {}
@@ -71,15 +71,15 @@ class ScopedGraph:
                 if node.kind != "output":
                     kind = CONSTANT if node.kind == "constant" else PARAMETER
                     label = node.name.removesuffix(f" ({node.kind})").replace("/", "∕")
-                    made[index] = Box("", label, kind, node, details.output_of(node))
+                    made[index] = Box("", label, kind, node, spelling.output_of(node))
                     self._values.add(made[index])
-            elif not (forward_only and details.is_training_only(node)):
-                scope, label = details.place_of(node)
+            elif not (forward_only and spelling.is_training_only(node)):
+                scope, label = spelling.place_of(node)
                 scope = "/".join(scope.split("/")[:MAX_DEPTH])
                 box = made[index] = Box(
-                    scope, label.replace("/", "∕"), node.op, node, details.output_of(node)
+                    scope, label.replace("/", "∕"), node.op, node, spelling.output_of(node)
                 )
-                box.dynamic = details.is_flagged_dynamic(node)
+                box.dynamic = spelling.is_flagged_dynamic(node)
                 while box.name in self.boxes:
                     box.label += f" ({index})"
                 self.boxes[box.name] = box
@@ -89,7 +89,7 @@ class ScopedGraph:
                     box.take(made[edge.node], edge.output == CONTROL)
 
     def _remove_plumbing(self) -> None:
-        plumbing = {box for box in self.boxes.values() if box.node and details.is_plumbing(box.node)}
+        plumbing = {box for box in self.boxes.values() if box.node and spelling.is_plumbing(box.node)}
         bridged = 0
         for box in self.boxes.values():
             for link in [source for source in box.inputs if source in plumbing]:

@@ -1,39 +1,21 @@
 """Read a graph from a file or from a log's event, with the importer for its format."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import BinaryIO
 
 from google.protobuf.message import DecodeError
 
 from mindview.errors import BadInput, MindViewError
 from mindview.graphs.bulk import no_collection
-from mindview.graphs.detect import FORMATS, HEAD_BYTES, event_format, sniff
-from mindview.graphs.importers import anf, ge_onnx, ge_proto, graphdef, keras, logs, mindir, onnx
+from mindview.graphs.importers import logs
 from mindview.graphs.importers.builder import MAX_NESTING
 from mindview.graphs.model import Graph
 from mindview.readers.formats import DIALECTS, format_of
+from mindview.readers.graph_formats import EVENT_FORMATS, GRAPH_FORMATS, HEAD_BYTES, sniff
 from mindview.wording import encodable
-
-FILE_IMPORTERS: dict[str, Callable[[BinaryIO], Graph]] = {
-    "anf": anf.read,
-    "mindir": mindir.read,
-    "onnx": onnx.read,
-    "graphdef": graphdef.read,
-    "saved_model": graphdef.read_saved_model,
-    "keras": keras.read,
-    "ge_onnx": ge_onnx.read,
-    "ge_proto": ge_proto.read,
-}
-EVENT_IMPORTERS: dict[tuple[str, str], Callable[[bytes], Graph]] = {
-    ("mindspore", "graph"): anf.from_event,
-    ("tensorboard", "graph"): graphdef.from_event,
-    ("tensorboard", "meta_graph"): graphdef.from_meta_graph,
-    ("tensorboard", "run_metadata"): lambda value: graphdef.from_run_metadata(logs.string_of(value)),
-    ("tensorboard", "keras_model"): lambda value: keras.from_json(logs.string_of(value)),
-}
 
 
 def read_file(path: str | os.PathLike[str], name: str | None = None) -> Graph:
@@ -52,10 +34,9 @@ def read_file(path: str | os.PathLike[str], name: str | None = None) -> Graph:
 
 def read_event(log_format: str, kind: str, payload: bytes, name: str = "the logged graph") -> Graph:
     """Read an item of a log. `payload` is the event's graph, or for a plugin's kind the serialised Value."""
-    if (log_format, kind) not in EVENT_IMPORTERS:
+    if not (format := EVENT_FORMATS.get((log_format, kind))):
         raise BadInput(f"A {log_format} log has no graphs of the kind {kind!r}.")
-    with _explained(name, event_format(log_format, kind)):
-        return EVENT_IMPORTERS[log_format, kind](payload)
+    return _import(GRAPH_FORMATS[format].events[log_format, kind], payload, name, format)
 
 
 def _read(file: BinaryIO, name: str) -> Graph:
@@ -69,8 +50,7 @@ def _read(file: BinaryIO, name: str) -> Graph:
         return read_event(log_format, *found, name=f"the graph in {name}")
     if not (format := sniff(name, head)):
         raise BadInput(f"{name} is not a model graph: {_what_else(head)}.", "not_a_graph")
-    with _explained(name, format):
-        return FILE_IMPORTERS[format](file)
+    return _import(GRAPH_FORMATS[format].importer, file, name, format)
 
 
 def _what_else(head: bytes) -> str:
@@ -83,13 +63,13 @@ def _what_else(head: bytes) -> str:
     return "MindView reads ONNX, MindIR, MindSpore and TensorFlow .pb files, Keras JSON, GE dumps and logs"
 
 
-@contextmanager
-def _explained(name: str, format: str) -> Iterator[None]:
-    """Add the file's name to an importer's refusal."""
-    prefix = f"Cannot read {name} as {FORMATS[format]}"
+def _import(importer: str, content: BinaryIO | bytes, name: str, format: str) -> Graph:
+    """Run an importer, and add the file's name to its refusal."""
+    read: Callable[[BinaryIO | bytes], Graph] = resolve_name(f"mindview.graphs.importers.{importer}")
+    prefix = f"Cannot read {name} as {GRAPH_FORMATS[format].title}"
     try:
         with no_collection():
-            yield
+            return read(content)
     except MindViewError as error:
         raise type(error)(f"{prefix}: {error}", "bad_graph") from error
     except DecodeError as error:

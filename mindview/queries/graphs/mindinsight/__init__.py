@@ -1,0 +1,1 @@
+"""Graphs as MindInsight names and arranges them."""
