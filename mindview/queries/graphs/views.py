@@ -173,9 +173,6 @@ def search(
 
 def preload(logs: Logs) -> None:
     """When all there is to see is one graph file, work out its first view while the browser is starting."""
-    logs.wait_until_listed()
-    runs = list(logs.data.snapshot().runs.values())
-    if len(runs) == 1 and [file.format for file in runs[0].files] == ["graph"]:
-        with suppress(MindViewError):  # The page's own request reports it.
-            for graph in graphs(logs).graphs:
-                layout(logs, graph.id)
+    with suppress(MindViewError):  # The page's own request reports it.
+        for graph in graphs(logs).graphs:
+            layout(logs, graph.id)
