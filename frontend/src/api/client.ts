@@ -18,8 +18,21 @@ export type Answer<P extends Path, M extends Method = "GET"> = Json<Routes[P][Lo
 export type QueryAnswer<P extends Path> = Answer<P, "GET" | "POST">;
 export type Schema<Name extends keyof components["schemas"]> = components["schemas"][Name];
 
-type Value = string | number | boolean;
-export type Params = Record<string, Value | readonly Value[] | null | undefined>;
+type Body<Operation> = Operation extends { requestBody: { content: { "application/json": infer Given } } }
+  ? Given
+  : never;
+type Query<Operation> = Operation extends { parameters: { query?: infer Given } }
+  ? NonNullable<Given>
+  : never;
+type OneOrMany<Value> = Value extends (infer Item)[] ? Item | readonly Item[] : Value;
+/** One item stands for a list of one, and null leaves a parameter out. */
+type Loose<Given> = [Given] extends [never]
+  ? Record<string, never>
+  : { [Key in keyof Given]: OneOrMany<Given[Key]> | (undefined extends Given[Key] ? null : never) };
+
+export type Params<P extends Path> = Loose<
+  Query<Routes[P]["get"]> | (Routes[P] extends { get: object } ? never : Body<Routes[P]["post"]>)
+>;
 
 export class ApiError extends Error {
   constructor(
@@ -32,9 +45,9 @@ export class ApiError extends Error {
   }
 }
 
-export function apiUrl(path: Path, params: Params = {}): string {
+export function apiUrl<P extends Path>(path: P, params?: Params<P>): string {
   const query = new URLSearchParams();
-  for (const [key, value] of Object.entries(params)) {
+  for (const [key, value] of Object.entries(params ?? {})) {
     for (const item of [value ?? []].flat()) query.append(key, String(item));
   }
   return `${ROOT}${path}${query.size ? `?${query}` : ""}`;
@@ -74,16 +87,20 @@ function withBody(method: Method, body: unknown): RequestInit {
 }
 
 /** Ask by GET, or by POST when the parameters outgrow a URL. For answers that are not JSON. */
-export function requestRaw(path: Path, params: Params = {}, signal?: AbortSignal): Promise<Response> {
+export function requestRaw<P extends Path>(
+  path: P,
+  params?: Params<P>,
+  signal?: AbortSignal,
+): Promise<Response> {
   const url = apiUrl(path, params);
   if (url.length <= MAX_URL_LENGTH) return fetchOk(url, { signal });
-  const given = Object.fromEntries(Object.entries(params).filter(([, value]) => value != null));
+  const given = Object.fromEntries(Object.entries(params ?? {}).filter(([, value]) => value != null));
   return fetchOk(apiUrl(path), { ...withBody("POST", given), signal });
 }
 
 export async function request<P extends Path>(
   path: P,
-  params?: Params,
+  params?: Params<P>,
   signal?: AbortSignal,
 ): Promise<QueryAnswer<P>> {
   return (await requestRaw(path, params, signal)).json();
@@ -93,7 +110,7 @@ export async function request<P extends Path>(
 export async function send<P extends Path, M extends Exclude<Method, "GET">>(
   method: M,
   path: P,
-  body: object = {},
+  body: Loose<Body<Routes[P][Lowercase<M>]>>,
 ): Promise<Answer<P, M>> {
   return (await fetchOk(apiUrl(path), withBody(method, body))).json();
 }

@@ -2,7 +2,7 @@
 import { saveUrl } from "@/lib/save";
 import { apiUrl, MAX_URL_LENGTH, type Params, type Path, requestRaw } from "./client";
 
-export async function download(path: Path, params: Params): Promise<void> {
+export async function download<P extends Path>(path: P, params: Params<P>): Promise<void> {
   // A download hides the server's reason for a refusal, so ask first, and hang up once the answer begins.
   await (await requestRaw(path, params)).body?.cancel();
   const url = apiUrl(path, params);

@@ -16,28 +16,31 @@ interface Options {
   live?: boolean;
   /** Show the previous answer while one for new parameters loads. True by default. */
   keepPrevious?: boolean;
+  /** Ask again when this changes, though the parameters do not. */
+  version?: unknown;
 }
 
-export function apiQuery<P extends Path>(path: P, params: Params = {}) {
+export function apiQuery<P extends Path>(path: P, params?: Params<P>, version?: unknown) {
   return {
-    queryKey: [path, params],
+    queryKey: [path, params ?? {}, version],
     queryFn: ({ signal }: { signal: AbortSignal }) => request(path, params, signal),
   };
 }
 
-export function useApi<P extends Path>(path: P, params: Params = {}, options: Options = {}) {
-  const { enabled = true, live = true, keepPrevious = true } = options;
+export function useApi<P extends Path>(path: P, params?: Params<P>, options: Options = {}) {
+  const { enabled = true, live = true, keepPrevious = true, version } = options;
   // The server would take an empty list of runs for all of them.
-  const noRuns = Array.isArray(params.run) && params.run.length === 0;
+  const { run }: { run?: unknown } = { ...params };
+  const noRuns = Array.isArray(run) && run.length === 0;
   return useQuery({
-    ...apiQuery(path, params),
+    ...apiQuery(path, params, version),
     enabled: enabled && !noRuns,
     placeholderData: keepPrevious && !noRuns ? keepPreviousData : undefined,
     meta: { live },
   });
 }
 
-export function prefetch(path: Path, params?: Params): void {
+export function prefetch<P extends Path>(path: P, params?: Params<P>): void {
   // Without the signal, a render that comes and goes cannot cancel it.
   void queryClient.prefetchQuery({ ...apiQuery(path, params), queryFn: () => request(path, params) });
 }

@@ -1,6 +1,8 @@
 /** The page for a folder with nothing to show: what MindView looks for. */
+
 import { FolderSearch } from "lucide-react";
 import { useStatus } from "@/api/status";
+import { Facts } from "@/charts/Facts";
 import { Empty } from "@/ui";
 import styles from "./app.module.css";
 
@@ -18,16 +20,12 @@ export function NoRuns() {
       <p>
         MindView looks for these files at any depth in {logdir ? <code>{logdir}</code> : "the log folder"}.
       </p>
-      <dl className={styles.files}>
-        {FILES.map(([source, pattern]) => (
-          <div key={source}>
-            <dt>{source}</dt>
-            <dd>
-              <code>{pattern}</code>
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <div className={styles.files}>
+        <Facts
+          look="ruled"
+          facts={FILES.map(([source, pattern]) => [source, <code key={source}>{pattern}</code>] as const)}
+        />
+      </div>
       <p>
         Each folder that holds one is a run, and appears here by itself. To look around first, try{" "}
         <code>mindview demo</code>.

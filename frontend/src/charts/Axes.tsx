@@ -1,15 +1,12 @@
-/** Grid lines and tick labels, as SVG. */
+/** Grid lines, tick labels and titles, as SVG. */
 import { type Frame, textWidth } from "./frame";
 
-interface AxesProps {
-  frame: Frame;
-  colors: { grid: string; axis: string; text: string };
-}
+const THEME = { grid: "var(--grid)", axis: "var(--border-strong)", text: "var(--text-muted)" };
 
 const crisp = (pixel: number) => Math.floor(pixel) + 0.5;
 
-export function Axes({ frame, colors }: AxesProps) {
-  const { width, left, top, right, bottom, x, y, xTicks, yTicks, fontSize } = frame;
+export function Axes({ frame, colors = THEME }: { frame: Frame; colors?: typeof THEME }) {
+  const { width, left, top, right, bottom, x, y, xTicks, yTicks, xTitle, yTitle, fontSize } = frame;
   const across = yTicks.map(({ value }) => `M${left} ${crisp(y(value))}H${right}`);
   const down = xTicks.map(({ value }) => `M${crisp(x(value))} ${top}V${bottom}`);
   const stubs = xTicks.map(({ value }) => `M${crisp(x(value))} ${bottom}v4`);
@@ -36,6 +33,16 @@ export function Axes({ frame, colors }: AxesProps) {
           {label}
         </text>
       ))}
+      <g textAnchor="middle">
+        {xTitle && (
+          <text x={(left + right) / 2} y={bottom + 2 * fontSize + 11}>
+            {xTitle}
+          </text>
+        )}
+        {yTitle && (
+          <text transform={`translate(${fontSize + 4} ${(top + bottom) / 2}) rotate(-90)`}>{yTitle}</text>
+        )}
+      </g>
     </g>
   );
 }

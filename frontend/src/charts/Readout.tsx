@@ -1,80 +1,62 @@
-/** The tooltip: each trace's value at the cursor, highest first. */
-import { useLayoutEffect, useRef } from "react";
-import { formatCount, formatNumber } from "@/lib/format";
-import { clamp } from "@/lib/numbers";
+/** The box that says what lies under the pointer. */
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { place } from "@/ui/place";
-import styles from "./chart.module.css";
-import { LineSample } from "./Legend";
-import type { Reading } from "./reading";
+import styles from "./charts.module.css";
 
-const MAX_ROWS = 12;
-/** All that single precision holds. */
-const VALUE_DIGITS = 7;
-/** In a chart wider than this, there is room for it beside the cursor. */
-const ROOMY_WIDTH = 800;
-const CURSOR_GAP = 24;
+const GAP = 14;
 
-interface ReadoutProps {
-  readings: readonly Reading[];
-  nearest: Reading;
-  /** The cursor, in the pixels of the figure around this. */
-  left: number;
-}
-
-function cellsOf({ trace, index }: Reading): Record<string, string> {
-  const { y, raw, details } = trace;
-  return {
-    ...(raw && { Smoothed: formatNumber(y[index]) }),
-    Value: formatNumber((raw ?? y)[index], VALUE_DIGITS),
-    ...details?.(index),
-  };
-}
-
-export function Readout({ readings, nearest, left }: ReadoutProps) {
-  const panel = useRef<HTMLDivElement>(null);
+/**
+ * It goes beside `at`, in pixels from the parent's corner, or without that beside the card around it.
+ * It is in the top layer, so no card cuts it off.
+ */
+export function Readout({ at, children }: { at?: { x: number; y: number }; children: ReactNode }) {
+  const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const [box, figure] = [panel.current, panel.current?.closest("figure")];
-    if (!box || !figure) return;
+    const box = ref.current;
+    if (!box?.parentElement) return;
     box.togglePopover(true);
-    const area = figure.getBoundingClientRect();
-    if (area.width < ROOMY_WIDTH) return place(box, figure.closest("section") ?? figure, "start");
-    const side = left < area.width / 2 ? CURSOR_GAP : -CURSOR_GAP - box.offsetWidth;
-    box.style.left = `${Math.max(0, area.left + left + side)}px`;
-    box.style.top = `${clamp(area.top + CURSOR_GAP, 0, innerHeight - box.offsetHeight)}px`;
+    if (!at) return place(box, box.closest("section") ?? box.parentElement, "start");
+    const origin = box.parentElement.getBoundingClientRect();
+    const beside = (place: number, size: number, room: number) =>
+      `${Math.max(4, place + GAP + size < room ? place + GAP : place - GAP - size)}px`;
+    box.style.left = beside(origin.left + at.x, box.offsetWidth, innerWidth);
+    box.style.top = beside(origin.top + at.y, box.offsetHeight, innerHeight);
   });
-
-  const first = Math.max(0, Math.min(readings.indexOf(nearest) - MAX_ROWS / 2, readings.length - MAX_ROWS));
-  const shown = readings.slice(first, first + MAX_ROWS);
-  const below = readings.length - first - shown.length;
-  const columns = Object.keys(cellsOf(nearest));
   return (
-    <div ref={panel} role="tooltip" popover="manual" className={styles.readout}>
-      <table>
-        <thead>
-          <tr>
-            <th>{first > 0 && `${formatCount(first)} higher`}</th>
+    <div ref={ref} role="tooltip" popover="manual" className={styles.readout}>
+      {children}
+    </div>
+  );
+}
+
+interface ReadoutTableProps {
+  corner: ReactNode;
+  rows: readonly { key: string; name: ReactNode; cells: Record<string, string>; nearest?: boolean }[];
+}
+
+/** A row for each line, and a column for each title that any row has a cell for. */
+export function ReadoutTable({ corner, rows }: ReadoutTableProps) {
+  const columns = [...new Set(rows.flatMap(({ cells }) => Object.keys(cells)))];
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>{corner}</th>
+          {columns.map((column) => (
+            <th key={column}>{column}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ key, name, cells, nearest }) => (
+          <tr key={key} data-nearest={nearest}>
+            <td>{name}</td>
             {columns.map((column) => (
-              <th key={column}>{column}</th>
+              <td key={column}>{cells[column]}</td>
             ))}
           </tr>
-        </thead>
-        <tbody>
-          {shown.map((reading) => {
-            const cells = cellsOf(reading);
-            return (
-              <tr key={reading.trace.label} data-nearest={reading === nearest}>
-                <td>
-                  <LineSample entry={reading.trace} />
-                </td>
-                {columns.map((column) => (
-                  <td key={column}>{cells[column]}</td>
-                ))}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-      {below > 0 && <p>{formatCount(below)} lower</p>}
-    </div>
+        ))}
+      </tbody>
+    </table>
   );
 }

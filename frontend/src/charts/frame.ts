@@ -1,9 +1,17 @@
-/** Lay a figure out in a box: its plot area, scales and ticks. */
-import { clamp } from "@/lib/numbers";
-import { hasWidth, xDomain, yDomain } from "./domain";
-import { type Figure, focusedTraces, type Range } from "./model";
+/** Lay two axes out in a box: the plot area, scales and ticks. */
+import { clamp, type Range } from "@/lib/numbers";
 import { makeScale, type Scale } from "./scale";
-import { type Tick, ticks } from "./ticks";
+import { type AxisKind, type Tick, ticks } from "./ticks";
+
+export interface Axis {
+  /** Left to right, or bottom to top. */
+  domain: Range;
+  kind?: AxisKind;
+  log?: boolean;
+  title?: string;
+  /** In place of the round values of its kind. */
+  ticks?(count: number): Tick[];
+}
 
 export interface Box {
   left: number;
@@ -20,6 +28,8 @@ export interface Frame extends Box {
   y: Scale;
   xTicks: Tick[];
   yTicks: Tick[];
+  xTitle?: string;
+  yTitle?: string;
   fontSize: number;
 }
 
@@ -31,10 +41,8 @@ const INSET = 4;
 /** An estimate, which holds for the fonts of the page and of a saved chart. */
 export const textWidth = (text: string, fontSize: number) => text.length * fontSize * 0.6;
 
-const fitting = (range: Range | undefined, log: boolean) =>
-  range && hasWidth(range) && Number.isFinite(range[1] - range[0]) && (!log || range[0] > 0)
-    ? range
-    : undefined;
+const ticksOf = ({ domain: [from, to], kind, log, ticks: own }: Axis, count: number) =>
+  own?.(count) ?? ticks(from < to ? [from, to] : [to, from], count, kind, log);
 
 function overlap(labelled: readonly Tick[], scale: Scale, fontSize: number): boolean {
   return labelled.slice(1).some((tick, index) => {
@@ -45,36 +53,26 @@ function overlap(labelled: readonly Tick[], scale: Scale, fontSize: number): boo
   });
 }
 
-/** `margins` are left free around the plot and its tick labels. */
-export function layOut(figure: Figure, width: number, height: number, margins: Box, fontSize = 11): Frame {
-  const { traces, zoom, xKind, logY = false, ignoreOutliers = false } = figure;
-  const logX = Boolean(figure.logX) && xKind !== "time";
-  const xRange = fitting(zoom?.x, logX) ?? xDomain(traces, logX);
-  const yRange = fitting(zoom?.y, logY) ?? yDomain(focusedTraces(figure), xRange, logY, ignoreOutliers);
-
+/** `margins` are left free around the plot, its tick labels and its titles. */
+export function layOut(
+  xAxis: Axis,
+  yAxis: Axis,
+  width: number,
+  height: number,
+  margins: Box,
+  fontSize = 11,
+): Frame {
+  const room = ({ title }: Axis) => (title ? fontSize + 5 : 0);
   const { top } = margins;
   const right = width - margins.right;
-  const bottom = height - margins.bottom - fontSize * 2;
-  const yTicks = ticks(yRange, clamp((bottom - top) / Y_TICK_SPACING, 3, 10), "number", logY);
-  const left = Math.round(
-    margins.left + 8 + Math.max(26, ...yTicks.map(({ label }) => textWidth(label, fontSize))),
-  );
-
-  const x = makeScale(xRange, [left + INSET, right - INSET], logX);
+  const bottom = height - margins.bottom - fontSize * 2 - room(xAxis);
+  const yTicks = ticksOf(yAxis, clamp((bottom - top) / Y_TICK_SPACING, 3, 10));
+  const widest = Math.max(26, ...yTicks.map(({ label }) => textWidth(label, fontSize)));
+  const left = Math.round(margins.left + room(yAxis) + 8 + widest);
+  const x = makeScale(xAxis.domain, [left + INSET, right - INSET], xAxis.log);
+  const y = makeScale(yAxis.domain, [bottom, top], yAxis.log);
   let count = clamp((right - left) / X_TICK_SPACING, 2, 12);
-  while (count > 1.5 && overlap(ticks(xRange, count, xKind, logX), x, fontSize)) count *= 0.75;
-  const xTicks = ticks(xRange, count, xKind, logX);
-  return {
-    width,
-    height,
-    left,
-    top,
-    right,
-    bottom,
-    x,
-    y: makeScale(yRange, [bottom, top], logY),
-    xTicks,
-    yTicks,
-    fontSize,
-  };
+  while (count > 1.5 && overlap(ticksOf(xAxis, count), x, fontSize)) count *= 0.75;
+  const labels = { xTicks: ticksOf(xAxis, count), yTicks, xTitle: xAxis.title, yTitle: yAxis.title };
+  return { width, height, left, top, right, bottom, x, y, ...labels, fontSize };
 }

@@ -1,5 +1,5 @@
 /** Map values to pixels and back. */
-import type { Range } from "./model";
+import type { Range } from "@/lib/numbers";
 
 export interface Scale {
   /** On a log scale, zero and negative values lie infinitely far below. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import type { AxisKind, Range } from "./model";
+import type { Range } from "@/lib/numbers";
+import type { AxisKind } from "./ticks";
 import { ticks } from "./ticks";
 
 const labels = (range: Range, kind?: AxisKind, log = false) =>

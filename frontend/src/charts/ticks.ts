@@ -1,6 +1,8 @@
 /** Choose an axis's ticks, and label them with as many digits as tell them apart. */
-import { clamp } from "@/lib/numbers";
-import type { AxisKind, Range } from "./model";
+import { clamp, type Range } from "@/lib/numbers";
+
+/** Steps are whole numbers; durations and times are in seconds. */
+export type AxisKind = "number" | "step" | "duration" | "time";
 
 export interface Tick {
   value: number;

@@ -1,6 +1,11 @@
 /** Small general hooks. */
 import { useCallback, useEffect, useMemo, useState } from "react";
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 /** An element's inner size, zero until it is measured: `const [ref, { width }] = useSize()`. */
 export function useSize<E extends Element = HTMLDivElement>() {
   const [size, setSize] = useState({ width: 0, height: 0 });

@@ -3,7 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Clock, Crosshair } from "lucide-react";
 import { useRef } from "react";
 import { RunBadges, RunListNotes } from "@/app/slots";
-import { pointedOwner } from "@/charts/cursor";
+import { pointedOwner } from "@/charts/line/cursor";
 import { formatCount } from "@/lib/format";
 import { text, useUrlState } from "@/state/url";
 import { Button, Checkbox, IconButton, SearchInput, Spacer, Spinner } from "@/ui";

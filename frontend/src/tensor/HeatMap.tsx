@@ -1,9 +1,9 @@
 /** A slice as a picture, with a legend and a read-out. */
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import { Facts, Readout } from "@/charts";
 import { formatNumber } from "@/lib/format";
 import { useSize } from "@/lib/hooks";
 import { rangeOf } from "@/lib/numbers";
-import { Facts, Readout } from "@/plot/Readout";
 import { Empty, Swatch } from "@/ui";
 import { colorScale, css, NON_FINITE } from "./colors";
 import { exactly, type Matrix, toMatrix } from "./matrix";

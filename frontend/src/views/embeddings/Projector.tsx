@@ -2,12 +2,12 @@
 import { Download, X } from "lucide-react";
 import { useMemo, useRef } from "react";
 import { useApi } from "@/api/useApi";
-import { CameraButtons } from "@/canvas/CameraButtons";
-import { FROM_ABOVE, OBLIQUE } from "@/canvas/camera";
-import { type Draw, Stage, saveStage } from "@/canvas/Stage";
-import { useCamera } from "@/canvas/useCamera";
+import { type Draw, PointerCanvas, saveCanvas } from "@/charts/PointerCanvas";
 import { plural } from "@/lib/format";
 import { useDebounced } from "@/lib/hooks";
+import { CameraButtons } from "@/orbit/CameraButtons";
+import { FROM_ABOVE, OBLIQUE } from "@/orbit/camera";
+import { useCamera } from "@/orbit/useCamera";
 import { flag, list, oneOf, optionalNumber, text, updateUrl, useUrlState } from "@/state/url";
 import { Field, IconButton, QueryGate, SearchInput, Segmented, Select, Spacer, Switch } from "@/ui";
 import { cloudOf, drawCloud } from "./cloud";
@@ -64,7 +64,7 @@ export function Projector({ which, embedding, solid }: ProjectorProps) {
   const matches = useMemo(() => (pattern ? search(labels, pattern) : undefined), [labels, pattern]);
   const neighbours = useApi(
     "/embeddings/neighbours",
-    { ...which, index: selected, metric },
+    { ...which, index: selected ?? 0, metric },
     { enabled: selected !== null, live: false, keepPrevious: false },
   );
   const near = neighbours.data?.indices;
@@ -115,7 +115,7 @@ export function Projector({ which, embedding, solid }: ProjectorProps) {
             {warning}
           </p>
         ))}
-        <Stage label={`${which.name} of ${which.run}`} draw={draw} {...steering.controls} />
+        <PointerCanvas label={`${which.name} of ${which.run}`} draw={draw} {...steering.controls} />
         <footer>
           <span>
             {plural(shape[0], "vector")} of {plural(shape[1], "dimension")}
@@ -126,7 +126,7 @@ export function Projector({ which, embedding, solid }: ProjectorProps) {
           <IconButton
             icon={Download}
             label="Save as PNG"
-            onClick={() => saveStage(stage.current, `${which.name}.png`)}
+            onClick={() => saveCanvas(stage.current, `${which.name}.png`)}
           />
         </footer>
       </div>

@@ -1,7 +1,9 @@
 /** Draw an embedding's points, in 2D or 3D. A plain canvas is quick enough, so no WebGL is needed. */
-import { type Camera, type Project, projector, type Size } from "@/canvas/camera";
-import { type Pen, strokeLine, writeLabel } from "@/canvas/Stage";
+
+import { type Pen, strokeLine, writeLabel } from "@/charts/PointerCanvas";
+import type { Size } from "@/lib/hooks";
 import { clamp } from "@/lib/numbers";
+import { type Camera, type Project, projector } from "@/orbit/camera";
 import { channels } from "@/runs/colors";
 import { token } from "@/state/theme";
 import type { Coloring, Embedding } from "./labels";
@@ -82,7 +84,7 @@ export function drawCloud(pen: Pen, size: Size, scene: Scene) {
   const visible: number[] = [];
   for (let index = 0; index < count; index++) if (inSight(index)) visible.push(index);
   const drawPoints = (points: number[], opacity: number) =>
-    (points.length > MAX_DRAWN_SHAPES ? splat : drawShapes)(
+    (points.length > MAX_DRAWN_SHAPES ? drawSquares : drawShapes)(
       pen,
       scene,
       places,
@@ -156,7 +158,7 @@ function drawShapes(
 }
 
 /** Small squares, of which the nearest wins each pixel. */
-function splat(
+function drawSquares(
   pen: Pen,
   { coloring }: Scene,
   { xs, ys, nearness }: Places,

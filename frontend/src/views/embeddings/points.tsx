@@ -1,5 +1,7 @@
 /** An embedding's points in words: one in full, a list of them, and the key to their colours. */
+
 import { useState } from "react";
+import { Facts } from "@/charts";
 import { type ApiNumber, formatCount, formatNumber } from "@/lib/format";
 import { toggled } from "@/lib/lists";
 import { Button, Swatch } from "@/ui";
@@ -22,14 +24,13 @@ export function PointFacts({ index, columns, sheet }: { index: number; columns: 
   return (
     <div className={styles.point}>
       {sheet && <canvas ref={paint} style={{ width: THUMBNAIL_PIXELS }} />}
-      <dl>
-        <dt>point</dt>
-        <dd>{index}</dd>
-        {columns.flatMap(({ name, values }) => [
-          <dt key={`name ${name}`}>{name}</dt>,
-          <dd key={`value ${name}`}>{visibly(values[index])}</dd>,
-        ])}
-      </dl>
+      <Facts
+        look="text"
+        facts={[
+          ["point", index],
+          ...columns.map(({ name, values }) => [name, visibly(values[index])] as const),
+        ]}
+      />
     </div>
   );
 }

@@ -2,10 +2,10 @@
 import { Equal } from "lucide-react";
 import { useMemo } from "react";
 import type { Answer } from "@/api/client";
-import { MARK_COLOURS } from "@/graph/marks";
-import { Heading, Hint, Legend, Row, Rows, Section } from "@/graph/Panel";
-import type { Explorer } from "@/graph/useExplorer";
 import { formatCount, plural } from "@/lib/format";
+import { MARK_COLOURS } from "@/model-graph/marks";
+import { Heading, Hint, Legend, Row, Rows, Section } from "@/model-graph/Panel";
+import type { Explorer } from "@/model-graph/useExplorer";
 import { oneOf, text, useUrlState } from "@/state/url";
 import { Empty, SearchInput, Select } from "@/ui";
 import styles from "./changes.module.css";

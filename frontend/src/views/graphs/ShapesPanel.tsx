@@ -2,11 +2,11 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { type Answer, apiUrl } from "@/api/client";
-import { MARK_COLOURS, partLabel } from "@/graph/marks";
-import { Heading, Hint, Legend, Panel, Row, Rows, Section } from "@/graph/Panel";
-import type { Explorer } from "@/graph/useExplorer";
 import { formatCount, plural } from "@/lib/format";
 import { saveUrl } from "@/lib/save";
+import { MARK_COLOURS, partLabel } from "@/model-graph/marks";
+import { Heading, Hint, Legend, Panel, Row, Rows, Section } from "@/model-graph/Panel";
+import type { Explorer } from "@/model-graph/useExplorer";
 import { Badge, Button, IconButton, Loading, Menu, MenuItem, TextInput } from "@/ui";
 import styles from "./shapes.module.css";
 import type { Shapes } from "./useShapes";
@@ -21,7 +21,8 @@ interface Props {
 export function ShapesPanel({ shapes, explorer }: Props) {
   const { params, query } = shapes;
   const report = query.data;
-  const saveText = (format: string) => saveUrl(apiUrl("/graphs/shapes/text", { ...params, format }));
+  const saveText = (format: "text" | "markdown") =>
+    saveUrl(apiUrl("/graphs/shapes/text", { ...params, format }));
   return (
     <Panel label="Shape analysis">
       <Heading title="Shape analysis">

@@ -1,9 +1,8 @@
 /** Percentiles over steps, as nested bands around the median. */
 import { useCallback } from "react";
+import { Facts, type Frame, Plot, polyline } from "@/charts";
 import { formatCount, formatNumber } from "@/lib/format";
 import { nearest } from "@/lib/numbers";
-import { type Frame, Plot, polyline } from "@/plot/Plot";
-import { Facts } from "@/plot/Readout";
 import { type ChartProps, factsOf, type Step } from "./series";
 
 /** A step with no finite value is a gap. */
@@ -23,7 +22,7 @@ function trace({ x, y }: Frame, stretch: Step[], level: number) {
   );
 }
 
-const rule = ({ x, y }: Frame, { step }: Step) => `M${x(step)} ${y.range().join("V")}`;
+const rule = ({ x, top, bottom }: Frame, { step }: Step) => `M${x(step)} ${top}V${bottom}`;
 
 export function Bands({ label, series, color }: ChartProps) {
   const { steps, levels } = series;
@@ -51,7 +50,7 @@ export function Bands({ label, series, color }: ChartProps) {
   return (
     <Plot
       label={label}
-      x={{ domain: series.span, whole: true, title: "step" }}
+      x={{ domain: series.span, kind: "step", title: "step" }}
       y={{ domain: series.range }}
       draw={draw}
       inspect={(frame, pointer) => {

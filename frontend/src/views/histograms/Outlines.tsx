@@ -1,9 +1,8 @@
 /** Each step's histogram as an outline: one behind another, or all on one baseline. */
 import { useCallback, useMemo } from "react";
+import { Facts, type Frame, Plot, type Point, polyline } from "@/charts";
 import { formatCount, formatNumber } from "@/lib/format";
 import { nearest } from "@/lib/numbers";
-import { type Frame, Plot, type Point, polyline } from "@/plot/Plot";
-import { Facts } from "@/plot/Readout";
 import { type ChartProps, factsOf, type Series, type Step } from "./series";
 
 const RIDGE_HEADROOM = 0.34;
@@ -81,7 +80,7 @@ export function Ridge({ label, series, color }: ChartProps) {
     <Plot
       label={label}
       x={{ domain: series.range }}
-      y={{ domain: [last, first === last ? first - 0.5 : first], whole: true, title: "step" }}
+      y={{ domain: [last, first === last ? first - 0.5 : first], kind: "step", title: "step" }}
       headroom={first === last ? 0.9 : RIDGE_HEADROOM}
       draw={draw}
       inspect={(frame, pointer) => inspect(series, height, frame, pointer)}

@@ -3,9 +3,9 @@ import { RotateCcw } from "lucide-react";
 import { flag, number, updateUrl, useUrlState } from "@/state/url";
 import { Field, IconButton, Slider, Switch } from "@/ui";
 
-const MAX_GAIN = 4;
+const MAX_LEVEL = 4;
 
-const useGain = (key: "brightness" | "contrast") => useUrlState(key, number(1, 0, MAX_GAIN));
+const useGain = (key: "brightness" | "contrast") => useUrlState(key, number(1, 0, MAX_LEVEL));
 const useSharp = () => useUrlState("sharp", flag(true));
 
 export function useLook() {
@@ -14,12 +14,12 @@ export function useLook() {
   return { sharp, filter: plain ? undefined : `brightness(${brightness}) contrast(${contrast})` };
 }
 
-function Gain({ name, label }: { name: "brightness" | "contrast"; label: string }) {
+function LevelSlider({ name, label }: { name: "brightness" | "contrast"; label: string }) {
   const [value, setValue] = useGain(name);
   const readout = `${Math.round(100 * value)}%`;
   return (
     <Field label={label}>
-      <Slider {...{ label, value, readout }} min={0} max={MAX_GAIN} step={0.05} onChange={setValue} />
+      <Slider {...{ label, value, readout }} min={0} max={MAX_LEVEL} step={0.05} onChange={setValue} />
     </Field>
   );
 }
@@ -28,8 +28,8 @@ export function LookControls() {
   const [sharp, setSharp] = useSharp();
   return (
     <>
-      <Gain name="brightness" label="Brightness" />
-      <Gain name="contrast" label="Contrast" />
+      <LevelSlider name="brightness" label="Brightness" />
+      <LevelSlider name="contrast" label="Contrast" />
       <IconButton
         icon={RotateCcw}
         label="Reset brightness and contrast"

@@ -4,7 +4,7 @@ import { lazy, Suspense, useMemo, useRef } from "react";
 import type { Schema } from "@/api/client";
 import { useApi } from "@/api/useApi";
 import { ErrorBoundary } from "@/app/ErrorBoundary";
-import { Stage, saveStage } from "@/canvas/Stage";
+import { PointerCanvas, saveCanvas } from "@/charts/PointerCanvas";
 import { formatNumber, plural } from "@/lib/format";
 import { RunName } from "@/runs/RunName";
 import { Badge, Card, IconButton, Loading, QueryGate } from "@/ui";
@@ -25,7 +25,7 @@ export function LandscapeCard({ landscape, look }: { landscape: Landscape; look:
   const { run, tag } = landscape;
   const query = useApi("/landscapes/surface", { run, tag });
   const card = useRef<HTMLElement>(null);
-  const save = () => saveStage(card.current, `${run} ${tag}.png`);
+  const save = () => saveCanvas(card.current, `${run} ${tag}.png`);
   return (
     <Card
       ref={card}
@@ -52,7 +52,7 @@ function Picture({ surface, look, label }: { surface: Surface; look: Look; label
   return (
     <>
       {flat ? (
-        <Stage label={label} draw={flat} />
+        <PointerCanvas label={label} draw={flat} />
       ) : (
         <ErrorBoundary>
           <Suspense fallback={<Loading />}>

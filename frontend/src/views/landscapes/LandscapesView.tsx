@@ -1,9 +1,9 @@
 /** The loss landscapes of the selected runs, side by side. */
 import { useMemo } from "react";
 import { useApi } from "@/api/useApi";
-import { CameraButtons } from "@/canvas/CameraButtons";
-import { useCamera } from "@/canvas/useCamera";
 import { matcher } from "@/lib/names";
+import { CameraButtons } from "@/orbit/CameraButtons";
+import { useCamera } from "@/orbit/useCamera";
 import { TagGate, TagSearch, useTagSearch } from "@/runs/tags";
 import { useRuns } from "@/runs/useRuns";
 import { flag, number, oneOf, text, useUrlState } from "@/state/url";

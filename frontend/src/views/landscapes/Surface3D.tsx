@@ -1,13 +1,13 @@
 /** A landscape as a surface that can be turned. This is the only way to three.js. */
 import { scaleLinear } from "d3-scale";
 import { useCallback, useMemo } from "react";
-import { type Project, projector, type Vector } from "@/canvas/camera";
-import { type Draw, type Pen, Stage, strokeLine } from "@/canvas/Stage";
-import { useCamera } from "@/canvas/useCamera";
+import { type Draw, type Pen, PointerCanvas, strokeLine } from "@/charts/PointerCanvas";
 import { formatNumber } from "@/lib/format";
+import { type Project, projector, type Vector } from "@/orbit/camera";
+import { useCamera } from "@/orbit/useCamera";
 import { token } from "@/state/theme";
 import { SURFACE_CAMERA } from "./look";
-import { COLOR_BAR_WIDTH, drawColorBar, drawMarks, type Place, spotFinder } from "./marks";
+import { COLOR_BAR_WIDTH, drawColorBar, drawMarks, type Place, pointFinder } from "./marks";
 import { meshOf, shade } from "./mesh";
 import type { Terrain } from "./terrain";
 
@@ -41,11 +41,11 @@ export default function Surface3D({ terrain, label }: { terrain: Terrain; label:
       // Over the surface, as a checkpoint's own loss can lie below the plane's.
       drawMarks(pen, terrain, place);
       drawColorBar(pen, size, terrain);
-      return spotFinder(terrain, place);
+      return pointFinder(terrain, place);
     },
     [camera, terrain, mesh, locate],
   );
-  return <Stage label={label} draw={draw} {...controls} />;
+  return <PointerCanvas label={label} draw={draw} {...controls} />;
 }
 
 /** The floor and the two far walls, with ticks along the near edges. */

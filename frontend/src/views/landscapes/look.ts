@@ -1,5 +1,5 @@
 /** How the landscapes are drawn. All cards share it. */
-import { OBLIQUE } from "@/canvas/camera";
+import { OBLIQUE } from "@/orbit/camera";
 
 export const SURFACE_CAMERA = { home: OBLIQUE, turns: true, wheelNeedsCtrl: true };
 

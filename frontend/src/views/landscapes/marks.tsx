@@ -1,10 +1,11 @@
 /** What every picture of a landscape has: the path, the convergence point, a colour bar and a read-out. */
+
 import { interpolateViridis } from "d3-scale-chromatic";
-import type { Size } from "@/canvas/camera";
-import { type Draw, type Pen, strokeLine, writeLabel } from "@/canvas/Stage";
+import { Facts } from "@/charts";
+import { type Draw, type Pen, strokeLine, writeLabel } from "@/charts/PointerCanvas";
 import { formatNumber } from "@/lib/format";
+import type { Size } from "@/lib/hooks";
 import { nearest } from "@/lib/numbers";
-import { Facts } from "@/plot/Readout";
 import { token } from "@/state/theme";
 import type { Spot, Terrain } from "./terrain";
 
@@ -61,7 +62,7 @@ export function drawColorBar(pen: Pen, { width, height }: Size, terrain: Terrain
 }
 
 /** Only logged values are read out: a mark near the pointer, or else the nearest point of the grid. */
-export function spotFinder(terrain: Terrain, place: Place): ReturnType<Draw> {
+export function pointFinder(terrain: Terrain, place: Place): ReturnType<Draw> {
   return (x, y) => {
     const distance = (spot: Spot) => {
       const [left, top] = place(spot);

@@ -1,4 +1,5 @@
 /** Shade a landscape's surface with three.js. */
+
 import {
   AmbientLight,
   BufferGeometry,
@@ -12,9 +13,10 @@ import {
   Scene,
   WebGLRenderer,
 } from "three";
-import type { Project, Size, Vector } from "@/canvas/camera";
+import type { Size } from "@/lib/hooks";
+import type { Project, Vector } from "@/orbit/camera";
 import { colorOf } from "./marks";
-import { refined, type Terrain } from "./terrain";
+import { resampled, type Terrain } from "./terrain";
 
 const MESH_SIDE = 64;
 const DEPTH = 4; // More than any corner's distance from the origin.
@@ -24,7 +26,7 @@ let renderer: WebGLRenderer | undefined;
 const material = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide });
 
 export function meshOf(terrain: Terrain, locate: (x: number, y: number, height: number) => Vector): Mesh {
-  const { xs, ys, heights } = refined(terrain, MESH_SIDE);
+  const { xs, ys, heights } = resampled(terrain, MESH_SIDE);
   const [positions, colors, triangles]: number[][] = [[], [], []];
   heights.forEach((height, index) => {
     const [i, j] = [index % xs.length, Math.floor(index / xs.length)];

@@ -70,7 +70,7 @@ export function between(at: (index: number) => number, index: number): number {
 }
 
 /** Heights on a grid of about `side` points a side, so that a coarse landscape has smooth contours. */
-export function refined({ xs, ys, grid, heightOf }: Terrain, side: number) {
+export function resampled({ xs, ys, grid, heightOf }: Terrain, side: number) {
   const factor = Math.max(1, Math.floor(side / Math.max(xs.length, ys.length)));
   const indices = ({ length }: number[]) =>
     Array.from({ length: (length - 1) * factor + 1 }, (_, index) => index / factor);

@@ -97,7 +97,7 @@ function Dumps({ dumps }: { dumps: Schema<"Dump">[] }) {
             </Button>
           }
         >
-          {["csv", "xlsx", "json"].map((format) => (
+          {(["csv", "xlsx", "json"] as const).map((format) => (
             <MenuItem
               key={format}
               onClick={() => location.assign(apiUrl("/opcheck/report", { ...pass, format }))}

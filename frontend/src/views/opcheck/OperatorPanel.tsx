@@ -1,14 +1,16 @@
 /** One operator: its verdict, what to do next, its parameters, and each output's errors. */
+
 import { useEffect, useRef } from "react";
 import type { Schema } from "@/api/client";
 import { refresh } from "@/api/useApi";
+import { Facts } from "@/charts";
 import { number, updateUrl, useUrlState } from "@/state/url";
 import { formatShape } from "@/tensor";
 import { Card, Loading, QueryGate, Segmented } from "@/ui";
 import { ErrorHistogram } from "./ErrorHistogram";
 import { OutputTensors } from "./OutputTensors";
 import styles from "./opcheck.module.css";
-import { Facts, Metrics, WorstElements } from "./tables";
+import { Metrics, WorstElements } from "./tables";
 import { usePolled } from "./usePolled";
 import { VerdictBadge } from "./verdicts";
 
@@ -105,7 +107,7 @@ function Result({ pass, result, histograms }: ResultProps) {
             params={{ dump: pass.dump, token: pass.token, id: result.id, output: chosen }}
           />
           <div className={styles.cards}>
-            <Card title="Metrics" flush>
+            <Card title="Metrics">
               <Metrics output={output} metrics={output.metrics} />
             </Card>
             <Card title="Errors, as multiples of the allowed error" className={styles.histogram}>
@@ -115,8 +117,8 @@ function Result({ pass, result, histograms }: ResultProps) {
         </>
       )}
       <div className={styles.cards}>
-        <Card title="Parameters" flush>
-          {settings.length ? <Facts rows={settings} /> : <p className={styles.none}>None were dumped.</p>}
+        <Card title="Parameters">
+          {settings.length ? <Facts look="ruled" facts={settings} /> : "None were dumped."}
         </Card>
         <div className={styles.stack}>
           {output && output.worst.length > 0 && (
@@ -125,8 +127,8 @@ function Result({ pass, result, histograms }: ResultProps) {
             </Card>
           )}
           {tensors.length > 0 && (
-            <Card title="Tensors" flush>
-              <Facts rows={tensors} />
+            <Card title="Tensors">
+              <Facts look="ruled" facts={tensors} />
             </Card>
           )}
         </div>

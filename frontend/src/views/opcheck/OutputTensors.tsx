@@ -13,7 +13,7 @@ const FORMS = [
   { value: "table", label: "Table" },
 ] as const;
 
-export function OutputTensors({ params }: { params: Params }) {
+export function OutputTensors({ params }: { params: Params<"/opcheck/tensors"> }) {
   const [slice, setSlice] = useUrlState("slice", text());
   const [form, setForm] = useUrlState("as", oneOf("map", "table"));
   const query = usePolled("/opcheck/tensors", { ...params, slice }, { keepPrevious: true });

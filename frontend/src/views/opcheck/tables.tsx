@@ -1,6 +1,7 @@
 /** An operator's figures. */
-import type { ReactNode } from "react";
+
 import type { Schema } from "@/api/client";
+import { Facts } from "@/charts";
 import { classes } from "@/lib/classes";
 import { type ApiNumber, formatCount, formatNumber } from "@/lib/format";
 import table from "@/ui/table.module.css";
@@ -8,21 +9,6 @@ import styles from "./opcheck.module.css";
 import { VerdictBadge } from "./verdicts";
 
 const percent = (rate: ApiNumber) => `${formatNumber(rate, 6)}%`;
-
-export function Facts({ rows }: { rows: readonly (readonly [string, ReactNode])[] }) {
-  return (
-    <table className={classes(table.table, styles.facts)}>
-      <tbody>
-        {rows.map(([name, value]) => (
-          <tr key={name}>
-            <th scope="row">{name}</th>
-            <td className={table.number}>{value}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
 
 export function Metrics({
   output,
@@ -40,7 +26,8 @@ export function Metrics({
     formatCount(found) + (expected ? ` (${formatCount(expected)} expected)` : "");
   return (
     <Facts
-      rows={[
+      look="ruled"
+      facts={[
         ["Largest error ÷ allowed", judged(formatNumber(metrics.error_ratio, 3), output.passed)],
         ["Pass rate by relative error", judged(percent(metrics.rel_pass_rate), output.msit_passed)],
         ["msit's standard", output.msit_standard],

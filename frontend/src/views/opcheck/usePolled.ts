@@ -12,7 +12,7 @@ type PolledPath = "/opcheck" | "/opcheck/dumps" | "/opcheck/operator" | "/opchec
 /** Ask again while the answer says `checking`, and with `follow` now and then after that. */
 export function usePolled<P extends PolledPath>(
   path: P,
-  params: Params = {},
+  params?: Params<P>,
   { follow = false, keepPrevious = false } = {},
 ) {
   return useQuery({

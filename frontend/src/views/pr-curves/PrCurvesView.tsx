@@ -1,8 +1,8 @@
 import { useCallback, useMemo } from "react";
 import { useApi } from "@/api/useApi";
+import { type Frame, Plot, type Point, polyline, ReadoutTable } from "@/charts";
 import { formatCount, formatNumber } from "@/lib/format";
 import { nearest } from "@/lib/numbers";
-import { type Frame, Plot, type Point, polyline } from "@/plot/Plot";
 import { RunName } from "@/runs/RunName";
 import { useRuns } from "@/runs/useRuns";
 import type { Board, TagProps } from "@/summaries/board";
@@ -95,28 +95,14 @@ function inspect(curves: Curve[], colorOf: (run: string) => string, { x, y }: Fr
       />
     )),
     readout: (
-      <table>
-        <thead>
-          <tr>
-            <th>Run</th>
-            {COLUMNS.map(([key, title]) => (
-              <th key={key}>{title}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ run, point }) => (
-            <tr key={run}>
-              <td>
-                <RunName name={run} />
-              </td>
-              {COLUMNS.map(([key]) => (
-                <td key={key}>{formatNumber(point[key], 3)}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ReadoutTable
+        corner="Run"
+        rows={rows.map(({ run, point }) => ({
+          key: run,
+          name: <RunName name={run} />,
+          cells: Object.fromEntries(COLUMNS.map(([key, title]) => [title, formatNumber(point[key], 3)])),
+        }))}
+      />
     ),
   };
 }

@@ -45,7 +45,7 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
   const { download, failure } = useDownload();
 
   async function savePicture(format: "svg" | "png") {
-    const { toSvg } = await import("@/charts/paper");
+    const { toSvg } = await import("@/charts/line/toSvg");
     const spread = band === "range" ? "mean, minimum to maximum" : "mean ± standard deviation";
     const note = [grouped && spread, smoothing && `smoothing ${smoothing}`].filter(Boolean).join(";  ");
     await (format === "svg" ? saveSvg : savePng)(toSvg(figure, note), `${chart.title}.${format}`);

@@ -1,8 +1,8 @@
 /** A chart in the grid, or filling the screen. */
 import { History, Maximize2, TriangleAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { Legend } from "@/charts/Legend";
-import { LineChart } from "@/charts/LineChart";
+import { Legend } from "@/charts/line/Legend";
+import { LineChart } from "@/charts/line/LineChart";
 import { formatCount, plural } from "@/lib/format";
 import { updateUrl } from "@/state/url";
 import { Badge, Button, Card, Dialog, ErrorState, IconButton, Tooltip } from "@/ui";

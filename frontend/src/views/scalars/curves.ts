@@ -1,27 +1,13 @@
 /** Fetch a chart's curves, whichever route serves them. */
-import { request } from "@/api/client";
+import { type Params, request } from "@/api/client";
 import { queue } from "@/lib/queue";
 import type { Axis } from "./settings";
 
 /** Requests wait here, so that a chart which scrolls away can drop its own. Heavy ones only slow each other. */
 const QUEUES = { light: queue(4), heavy: queue(1) };
 
-export type CurveRequest = {
-  tag: readonly string[];
-  run: readonly string[] | undefined;
-  /** Each run's group. */
-  group?: readonly string[];
-  x: Axis;
-  x_tag?: string;
-  x_min?: number;
-  x_max?: number;
-  smoothing: number;
-  all_writes: boolean;
-  max_points: number;
-  max_total: number;
-  max_runs?: number;
-  keep_run?: string;
-};
+/** With `group`, which names each run's, the curves are those of groups. */
+export type CurveRequest = Params<"/scalars"> & { x: Axis; x_tag?: string; group?: readonly string[] };
 
 export interface Curve {
   /** A run or a group. */
@@ -42,8 +28,8 @@ interface Curves {
 
 const numbers = (values: readonly (number | string)[]) => values.map(Number);
 
-async function fetchGroups(params: CurveRequest, signal: AbortSignal): Promise<Curves> {
-  const { series } = await request("/scalars/groups", params, signal);
+async function fetchGroups({ run, group = [], ...rest }: CurveRequest, signal: AbortSignal): Promise<Curves> {
+  const { series } = await request("/scalars/groups", { ...rest, run: run ?? [], group }, signal);
   const curves = series.map(({ group, tag, x, mean, std, min, max, count }) => ({
     owner: group,
     tag,
@@ -56,11 +42,9 @@ async function fetchGroups(params: CurveRequest, signal: AbortSignal): Promise<C
 }
 
 async function fetchRuns(params: CurveRequest, signal: AbortSignal): Promise<Curves> {
-  const { series, omitted_runs } = await request(
-    params.x_tag ? "/scalars/against" : "/scalars",
-    params,
-    signal,
-  );
+  const { series, omitted_runs } = await (params.x_tag
+    ? request("/scalars/against", { ...params, x_tag: params.x_tag }, signal)
+    : request("/scalars", params, signal));
   const curves = series.map((each) => {
     const [wallTimes, values] = [numbers(each.wall_times), numbers(each.values)];
     const began = Number(each.first_wall_time);

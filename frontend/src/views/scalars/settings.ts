@@ -1,6 +1,9 @@
 /** The view's state in the URL. */
-import type { AxisKind, Range, Zoom } from "@/charts/model";
+
+import type { Zoom } from "@/charts/line/model";
+import type { AxisKind } from "@/charts/ticks";
 import { toggled } from "@/lib/lists";
+import type { Range } from "@/lib/numbers";
 import {
   type Codec,
   currentQuery,

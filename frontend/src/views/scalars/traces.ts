@@ -1,5 +1,5 @@
 /** Give curves their names, colours, bands and tooltip cells. */
-import type { LegendEntry, Trace } from "@/charts/model";
+import type { LegendEntry, Trace } from "@/charts/line/model";
 import { formatCount, formatDuration, formatNumber, formatTime } from "@/lib/format";
 import { nthColor } from "@/runs/colors";
 import type { ChartSpec } from "./charts";

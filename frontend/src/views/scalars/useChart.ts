@@ -1,7 +1,7 @@
 /** Everything that one chart shows, from the URL and the server. */
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useContext, useMemo } from "react";
-import type { Figure, Zoom } from "@/charts/model";
+import type { Figure, Zoom } from "@/charts/line/model";
 import { useDebounced, useSame } from "@/lib/hooks";
 import { useRuns } from "@/runs/useRuns";
 import { updateUrl } from "@/state/url";

@@ -1,5 +1,7 @@
 /** Download every point of the selected runs. */
+
 import { useMutation } from "@tanstack/react-query";
+import type { Params } from "@/api/client";
 import { download } from "@/api/download";
 import { useRuns } from "@/runs/useRuns";
 import { Dialog } from "@/ui";
@@ -12,7 +14,7 @@ export type Format = keyof typeof FORMATS;
 export function useDownload() {
   const { param } = useRuns();
   const { mutate, error, reset, isPending } = useMutation({
-    mutationFn: (params: Parameters<typeof download>[1]) => download("/export", params),
+    mutationFn: (params: Params<"/export">) => download("/export", params),
   });
   return {
     starting: isPending,

@@ -1,7 +1,7 @@
 /** Place the findings on a chart. */
 import { useContext, useMemo } from "react";
-import type { Figure, Marker } from "@/charts/model";
-import { nearestIndex } from "@/charts/reading";
+import type { Figure, Marker } from "@/charts/line/model";
+import { nearestIndex } from "@/charts/line/reading";
 import { useRuns } from "@/runs/useRuns";
 import { optionalNumber, updateUrl, useUrlState } from "@/state/url";
 import { useFindings } from "../findings/useFindings";

@@ -1,5 +1,7 @@
 /** Write zooms in the URL: "X:X" for all charts, and "X:X/CHART" or "X:X,Y:Y/CHART" for one. */
-import type { Range, Zoom } from "@/charts/model";
+
+import type { Zoom } from "@/charts/line/model";
+import type { Range } from "@/lib/numbers";
 
 export function parseRange(source = ""): Range | undefined {
   const ends = source.split(":").map((end) => (end.trim() ? Number(end) : Number.NaN));

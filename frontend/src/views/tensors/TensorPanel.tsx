@@ -20,8 +20,8 @@ export function TensorPanel({ run, tag, step, steps, replaced }: PanelProps) {
   const [slice, setSlice] = useSlice(tag);
   const query = useApi(
     "/tensors/slice",
-    { run, tag, step, slice, against: useAgainst(steps, step), replaced },
-    { live },
+    { run, tag, step, slice, against: useAgainst(steps, step) },
+    { live, version: replaced },
   );
   const faultyStep = useApi("/tensors/first-nonfinite", { run, tag }).data?.step;
   const [, setStep] = useStep();
