@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mindview.errors import BadInput, import_extra
 from mindview.loading.run_loader import RunLoader
+from mindview.loading.saver import Saver
 from mindview.loading.watcher import FoundRun
 from mindview.retention.indexes import IN_USE_LOCK
 from mindview.store.index import Index
@@ -51,12 +52,9 @@ class _Batch:
             raise FileNotFoundError(f"a worker does not see {self.folder}")
         index = Index(self.folder)
         try:
-            saved = index.load()
+            saver = Saver(index)
             for found in self.runs:
-                loader = RunLoader(found, saved, index, lambda _: None)
-                run = loader.load()
-                if loader.unsaved or loader.deferred:
-                    index.save(*run.logs)
+                saver.save([RunLoader(found, saver.saved, index, lambda _: None).load()], everything=True)
             if index.failure:
                 raise OSError(index.failure)
         finally:

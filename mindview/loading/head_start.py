@@ -1,42 +1,47 @@
-"""List a log folder on a second core, while a server's worker is still importing modules."""
+"""Search local log folders on a second core, while the server is still importing modules.
 
-import contextlib
+In the server's worker, each of a search's system calls would have to win the GIL back.
+"""
+
+import gc
 import os
 import pickle
-import socket
-import threading
+from collections.abc import Mapping
 
-from mindview.loading.sources import Listing, Source
+from mindview.loading.search import Search
+from mindview.loading.sources import Source
+from mindview.loading.watcher import HeadStart
 
 
-class HeadStart:
-    """A source whose first listing is made by the parent of the next fork, and handed to the child.
+def start(sources: Mapping[str, Source]) -> HeadStart:
+    """The first process to call the result gets the searches. A worker that replaces it makes its own."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            if not os.fork():  # A grandchild, so that nobody has to wait for it.
+                _search(sources, writing)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    os.waitpid(child, 0)
 
-    Gunicorn's master is idle, whereas in its worker each of a listing's system calls has to win the GIL back.
-    """
+    def receive() -> dict[str, Search]:
+        with open(reading, "rb") as stream:
+            try:
+                searches: dict[str, Search] = pickle.loads(stream.read())
+            except (EOFError, pickle.UnpicklingError):
+                return {}
+        return searches
 
-    def __init__(self, source: Source) -> None:
-        self.location, self.remote, self.open = source.location, source.remote, source.open
-        self._source = source
-        self._ends: tuple[socket.socket, socket.socket] | None = socket.socketpair()
-        self._parent = os.getpid()
-        os.register_at_fork(after_in_parent=self._start)
+    return receive
 
-    def _start(self) -> None:
-        if self._ends and os.getpid() == self._parent:
-            (ours, theirs), self._ends = self._ends, None  # A worker that replaces this one lists for itself.
-            theirs.close()
-            threading.Thread(target=self._send, args=(ours,), daemon=True).start()
 
-    def _send(self, end: socket.socket) -> None:
-        with end, contextlib.suppress(OSError):
-            end.sendall(pickle.dumps(self._source.survey()))
-
-    def survey(self) -> Listing:
-        if self._ends and os.getpid() != self._parent:
-            (theirs, ours), self._ends = self._ends, None
-            theirs.close()
-            with ours, ours.makefile("rb") as stream, contextlib.suppress(EOFError, pickle.UnpicklingError):
-                listing: Listing = pickle.loads(stream.read())
-                return listing
-        return self._source.survey()
+def _search(sources: Mapping[str, Source], writing: int) -> None:
+    gc.disable()
+    os.closerange(3, writing)  # Such as the server's port.
+    searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
+    for search in searches.values():
+        search.look()
+        search.source.shared.clear()
+    with open(writing, "wb") as stream:
+        pickle.dump(searches, stream, pickle.HIGHEST_PROTOCOL)

@@ -1,26 +1,27 @@
-"""Find and read logs behind an fsspec URL, such as s3://bucket/logs."""
+"""List and read what is behind an fsspec URL, such as s3://bucket/logs."""
 
 import contextlib
 import errno
 import functools
 import importlib
 import os
+import posixpath
 import re
+import stat
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
 from mindview.errors import BadInput, import_extra
-from mindview.loading.sources import DUMP, MAX_FOLDER_DEPTH, PROFILE, Listing, ReadInto, too_deep
-from mindview.readers.formats import file_order, format_of
+from mindview.loading.sources import OUTSIDE, Entries, ReadInto, Status
 from mindview.readers.framing import crc32c
-from mindview.readers.records import Problem, SourceFile
 
 T = TypeVar("T")
 Info = Mapping[str, Any]
 
 RETRY_SECONDS = 0.2, 1  # The pauses between tries. After the last, the next poll tries again.
+_FOLDER: Info = {"type": "directory"}
 # Each store has its own words for these.
 _TIME_KEYS = "LastModified", "last_modified", "mtime", "updated", "modify", "created"
 _VERSION_KEYS = "ETag", "etag", "generation", "md5Hash", "sha"
@@ -32,6 +33,9 @@ class RemoteSource:
     def __init__(self, url: str) -> None:
         self.url = url
         self.location = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", url).rstrip("/")  # Pages show it: no password.
+        self.name = self.location.rpartition("/")[2]
+        self.shared: dict[Any, Any] = {}
+        self._listed: dict[str, dict[str, Info]] = {}  # The entries of each folder, as last listed.
         self._connected: tuple[int, Any, str] | None = None
 
     def __reduce__(self) -> tuple[type["RemoteSource"], tuple[str]]:
@@ -61,52 +65,61 @@ class RemoteSource:
             self._connected = os.getpid(), store, root.rstrip("/")
         return self._connected[1:]
 
-    def survey(self) -> Listing:
-        listing = Listing()
-        runs: dict[str, list[SourceFile]] = {}
-        dumps: set[str] = set()
-        profiles: set[str] = set()
-        deep: set[str] = set()
-        for path, info in _retrying(self._find).items():
-            *folders, name = path.split("/")
-            ancestors = ["/".join(folders[: depth + 1]) for depth in range(len(folders))]
-            if any(folder.startswith(".") for folder in folders):
-                continue
-            profiles.update(filter(PROFILE.search, ancestors))
-            if dump := next(filter(DUMP.search, ancestors), None):
-                dumps.add(dump)
-            elif len(folders) > MAX_FOLDER_DEPTH:
-                deep.add(ancestors[MAX_FOLDER_DEPTH])
-            elif not path:  # The URL names one file.
-                name = self.location.rpartition("/")[2]
-                runs["."] = [_describe(name, self.location, format_of(name) or "graph", info)]
-            elif format := format_of(name):
-                file = _describe(name, f"{self.location}/{path}", format, info)
-                runs.setdefault("/".join(folders) or ".", []).append(file)
-        for run, files in runs.items():
-            listing.runs[run] = tuple(sorted(files, key=lambda file: file_order(file.name)))
-        listing.profiles = sorted(profiles)
-        listing.problems = list(map(too_deep, sorted(deep)))
-        for dump in sorted(dumps):
-            message = f"{dump} is an operator dump. To check it, copy it to a local folder."
-            listing.problems.append(Problem(dump, "", None, message))
-        return listing
+    def _key(self, path: str) -> str:
+        root, below = self._store()[1], path.removeprefix(self.location)
+        return root + below if root or not _is_flat(self._store()[0]) else below.lstrip("/")
 
-    def _find(self) -> dict[str, Info]:
-        """Every file, by its path below the root."""
+    def status(self, path: str) -> Status:
+        """A search starts by asking for the root. An object store then lists all depths at once."""
+        if path == self.location:
+            return _status(_retrying(self._list_root))
+        folder, _, name = path.rpartition("/")
+        if not (info := self._listed.get(folder, {}).get(name)):
+            raise FileNotFoundError(errno.ENOENT, "there is no such file")
+        if info["type"] != "directory" and info["size"] is None:
+            return _status(_retrying(functools.partial(self._store()[0].info, info["name"])))
+        return _status(info)
+
+    def _list_root(self) -> Info:
         store, root = self._store()
-        found = store.find(root, detail=True).values() if _is_flat(store) else _walk(store, root, 0)
-        return {
-            info["name"].lstrip("/").removeprefix(root.lstrip("/")).lstrip("/"): info
-            for info in found
-            if info["type"] != "directory"
-        }
+        if not _is_flat(store):
+            own = [info for info in store.ls(root, detail=True) if info["name"].strip("/") == root.strip("/")]
+            return store.info(root) if own and own[0]["type"] != "directory" else _FOLDER
+        listed: dict[str, dict[str, Info]] = {}
+        for key, info in store.find(root, detail=True).items():
+            below = key.lstrip("/").removeprefix(root.lstrip("/")).strip("/")
+            if not below and info["type"] != "directory" and not key.endswith("/"):
+                return dict(info)
+            while below:
+                below, _, name = below.rpartition("/")
+                listed.setdefault(f"{self.location}/{below}".rstrip("/"), {})[name], info = info, _FOLDER
+        self._listed = listed
+        return _FOLDER
+
+    def entries(self, folder: str) -> Entries:
+        store, key = self._store()[0], self._key(folder)
+        if not _is_flat(store):
+            self._listed[folder] = {
+                info["name"].rstrip("/").rpartition("/")[2]: info
+                for info in _retrying(lambda: store.ls(key, detail=True))
+                if len(info["name"].strip("/")) > len(key.strip("/"))
+            }
+        found = Entries([], [], [])
+        for name, info in self._listed.get(folder, {}).items():
+            if name:
+                (found.folders if info["type"] == "directory" else found.files).append(name)
+        return found
+
+    def inside(self, folder: str, name: str) -> str:
+        name = posixpath.normpath(name.replace("\\", "/").removeprefix(f"{folder}/"))
+        if name.partition("/")[0] in ("", "..") or ":/" in name:
+            raise ValueError(OUTSIDE)
+        return f"{folder}/{name}"
 
     @contextlib.contextmanager
     def open(self, path: str) -> Iterator[ReadInto]:
         def fetch(start: int, end: int) -> bytes:
-            store, root = self._store()
-            key = root + path.removeprefix(self.location)
+            store, key = self._store()[0], self._key(path)
             try:
                 content: bytes = store.cat_file(key, start=start, end=end)
             except Exception as error:
@@ -129,29 +142,15 @@ def _is_flat(store: Any) -> bool:
     return not getattr(store, "_find", store.find).__module__.startswith(("fsspec.spec", "fsspec.asyn"))
 
 
-def _walk(store: Any, folder: str, depth: int) -> Iterator[Info]:
-    """fsspec's own walk passes over a folder that fails to list, so its runs would seem deleted."""
-    for info in store.ls(folder, detail=True):
-        name = info["name"].rstrip("/")
-        if info["type"] != "directory":
-            wanted = format_of(name.rpartition("/")[2]) or name == folder
-            yield store.info(name) if wanted and info["size"] is None else info
-        elif len(name.strip("/")) <= len(folder.strip("/")):
-            continue
-        elif depth == MAX_FOLDER_DEPTH:
-            yield {"name": f"{name}/unlisted", "type": "other"}  # Stands for whatever the folder holds.
-        else:
-            with contextlib.suppress(FileNotFoundError):
-                yield from _walk(store, info["name"], depth + 1)
-
-
 def _retrying(request: Callable[[], T]) -> T:
     """Whatever a store's client raises becomes an OSError."""
     pauses = iter(RETRY_SECONDS)
     while True:
         try:
             return request()
-        except (FileNotFoundError, PermissionError):
+        except FileNotFoundError as error:
+            raise FileNotFoundError(errno.ENOENT, "there is no such file") from error
+        except PermissionError:
             raise
         except Exception as error:
             if (pause := next(pauses, None)) is None:
@@ -159,8 +158,10 @@ def _retrying(request: Callable[[], T]) -> T:
             time.sleep(pause)
 
 
-def _describe(name: str, path: str, format: str, info: Info) -> SourceFile:
+def _status(info: Info) -> Status:
     """With no inode or change time, a checksum of the object's version tells a rewrite of the same size."""
+    if info["type"] == "directory":
+        return Status(stat.S_IFDIR)
     changed = next((info[key] for key in _TIME_KEYS if info.get(key)), 0)
     version = repr([changed, info["size"], *map(info.get, _VERSION_KEYS)])
     if isinstance(changed, str):
@@ -169,4 +170,4 @@ def _describe(name: str, path: str, format: str, info: Info) -> SourceFile:
     seconds = (
         changed.timestamp() if isinstance(changed, datetime) else 0 if isinstance(changed, str) else changed
     )
-    return SourceFile(name, path, format, info["size"] or 0, int(seconds * 1e9), crc32c(version.encode()), 0)
+    return Status(stat.S_IFREG, info["size"] or 0, int(seconds * 1e9), crc32c(version.encode()))

@@ -1,52 +1,48 @@
 """What a place that holds logs must be able to do, whether it is a folder or a bucket."""
 
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Protocol
+from os import stat_result
+from typing import Any, NamedTuple, Protocol
 
-from msgspec import Struct
-
-from mindview.readers.records import Problem, SourceFile
-
-MAX_FOLDER_DEPTH = 64
-DUMP = re.compile(r"(?:^|/)(?:tensors|atb_dump_data/data)/\d+_\d+$")
-PROFILE = re.compile(r"(?:^|/)(?:profiler[^/]*|[^/]*_ascend_ms|rank_\d+)$")
+OUTSIDE = "it lies outside the run's folder. Move it there, and name it by a relative path"
 
 # Fills the view from that offset of an open file. It returns fewer bytes only at the file's end.
 ReadInto = Callable[[memoryview, int], int]
 
 
-class Listing(Struct):
-    """What is in a log folder. Names are paths below it, and `.` is the folder itself."""
+class Status(NamedTuple):
+    """What is used of os.stat's result."""
 
-    runs: dict[str, tuple[SourceFile, ...]] = {}  # Files in the order written.
-    dumps: dict[str, str] = {}  # Folders of operator dumps: name to path.
-    profiles: list[str] = []
-    problems: list[Problem] = []
+    st_mode: int
+    st_size: int = 0
+    st_mtime_ns: int = 0
+    st_ctime_ns: int = 0
+    st_ino: int = 0
+    st_dev: int = 0
+
+
+class Entries(NamedTuple):
+    files: list[str]
+    folders: list[str]
+    links: list[str]
 
 
 class Source(Protocol):
-    """Methods raise OSError when the place cannot be reached."""
+    """Methods raise OSError when the place cannot be reached. Paths start with `location`."""
 
     location: str  # The resolved path or URL.
+    name: str  # Its last part, as the user gave it.
     remote: bool
+    shared: dict[Any, Any]  # What readers keep while it is open.
 
-    def survey(self) -> Listing: ...
+    def status(self, path: str) -> Status | stat_result: ...
+    def entries(self, folder: str) -> Entries: ...
     def open(self, path: str) -> AbstractContextManager[ReadInto]: ...
+    def inside(self, folder: str, name: str) -> str:
+        """The path of a file that a log names. Raises ValueError if it leaves the folder."""
 
 
 def read_at(read_into: ReadInto, offset: int, size: int) -> bytes:
     view = memoryview(bytearray(size))
     return bytes(view[: read_into(view, offset)])
-
-
-def too_deep(folder: str) -> Problem:
-    return Problem(
-        folder, "", None, f"Did not search {folder}: it is more than {MAX_FOLDER_DEPTH} folders deep."
-    )
-
-
-def valid_unicode(name: str) -> str:
-    """A file name that is not UTF-8, with the odd bytes spelt out."""
-    return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -1,14 +1,17 @@
 """Notice which runs are new, changed or gone."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mindview.loading.sources import Listing, Source
-from mindview.readers.records import Problem, SourceFile
+from mindview.loading.search import Search, below
+from mindview.loading.sources import Source
+from mindview.readers.records import Listing, SourceFile
 
 SMALL_RUN_BYTES = 256 << 10
+
+HeadStart = Callable[[], dict[str, Search]]  # Gives searches that another process has made, by prefix.
 
 
 class FoundRun(NamedTuple):
@@ -22,39 +25,32 @@ class FoundRun(NamedTuple):
         return not self.source.remote and sum(file.size for file in self.files) <= SMALL_RUN_BYTES
 
 
-class Changes(NamedTuple):
-    changed: list[FoundRun]  # New ones too.
-    removed: list[str]
-    listing: Listing
-
-
 class SummaryWatcher:
     """`sources` maps a prefix for run names, empty for a lone log folder, to the place that holds them."""
 
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self.sources = sources
+    def __init__(self, sources: Mapping[str, Source], head_start: HeadStart = dict) -> None:
+        self.sources, self._head_start = sources, head_start
         self.runs: dict[str, FoundRun] = {}
-        self._last_good = {prefix: Listing() for prefix in sources}
+        self.listing = Listing()
+        self._searches = {prefix: Search(source) for prefix, source in sources.items()}
 
-    def poll(self) -> Changes:
+    def poll(self) -> tuple[list[FoundRun], list[str]]:
+        """The runs that are new or changed, and the names of those that are gone."""
+        ready, self._head_start = self._head_start(), dict
+        self._searches |= ready
         runs, merged = {}, Listing()
-        for prefix, source in self.sources.items():
-            try:
-                self._last_good[prefix] = source.survey()
-            except OSError as error:
-                message = f"Cannot list {source.location}: {error}. What was read before is still shown."
-                merged.problems.append(Problem(prefix or ".", "", None, message))
-            listing = self._last_good[prefix]
-            for name, files in listing.runs.items():
-                name = _below(prefix, name)
+        for prefix, search in self._searches.items():
+            source = search.source = self.sources[prefix]
+            if prefix not in ready:
+                search.look()
+            for name, files in search.runs.items():
+                name = below(prefix, name)
                 runs[name] = FoundRun(name, source, files)
-            merged.dumps.update((_below(prefix, name), path) for name, path in listing.dumps.items())
-            merged.profiles += (_below(prefix, name) for name in listing.profiles)
-            merged.problems += (replace(item, run=_below(prefix, item.run)) for item in listing.problems)
-        previous, self.runs = self.runs, runs
+            listing = search.listing
+            merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())
+            merged.files.update((below(prefix, name), file) for name, file in listing.files.items())
+            merged.profiles += (below(prefix, name) for name in listing.profiles)
+            merged.problems += (replace(item, run=below(prefix, item.run)) for item in listing.problems)
+        previous, self.runs, self.listing = self.runs, runs, merged
         changed = [run for name, run in runs.items() if previous.get(name) != run]
-        return Changes(changed, [name for name in previous if name not in runs], merged)
-
-
-def _below(prefix: str, name: str) -> str:
-    return f"{prefix}/{name}" if prefix else name
+        return changed, [name for name in previous if name not in runs]

@@ -10,13 +10,14 @@ from mindview.cache import Cache
 from mindview.errors import BadInput, NotFound
 from mindview.loading.copies import local_copy
 from mindview.loading.local import LocalSource
+from mindview.loading.open_file import OpenFile
 from mindview.loading.pool import LoaderPool
-from mindview.loading.sources import Source, read_at
-from mindview.loading.watcher import SummaryWatcher
-from mindview.readers.formats import natural_key
+from mindview.loading.sources import Source
+from mindview.loading.watcher import HeadStart, SummaryWatcher
+from mindview.readers.formats import FORMATS, natural_key
 from mindview.readers.framing import MAX_RECORD_BYTES
 from mindview.readers.records import Item, Problem, SourceFile
-from mindview.readers.wire import Malformed, read_varint
+from mindview.readers.wire import Malformed
 from mindview.store.chunks import IndexDamaged
 from mindview.store.events_data import EventsData, Snapshot
 from mindview.store.index import Index, index_folder
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Location = str | os.PathLike[str]
 
-FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
 LISTING_WAIT_SECONDS = 30
 RESULTS_BYTES = 64 << 20
 MODELS_BYTES = 1 << 30
@@ -56,7 +56,12 @@ def _source(location: str, follow_symlinks: bool, may_be_missing: bool) -> Sourc
 
 class Logs:
     def __init__(
-        self, sources: Mapping[str, Source], workspace: Workspace, *, title: str = "MindView"
+        self,
+        sources: Mapping[str, Source],
+        workspace: Workspace,
+        *,
+        title: str = "MindView",
+        head_start: HeadStart = dict,
     ) -> None:
         self.sources, self.workspace, self.title = sources, workspace, title
         self.location = ",".join(
@@ -67,7 +72,9 @@ class Logs:
         self.results, self.models = Cache(RESULTS_BYTES), Cache(MODELS_BYTES)
         self.data = EventsData()
         self.pool = LoaderPool(
-            SummaryWatcher(sources), self.data, Index(index_folder(workspace.cache, self.location))
+            SummaryWatcher(sources, head_start),
+            self.data,
+            Index(index_folder(workspace.cache, self.location)),
         )
         self._sorted: tuple[set[str], list[str]] = set(), []
 
@@ -139,20 +146,14 @@ class Logs:
     def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
         try:
-            with self.source_of(item.file).open(item.file.path) as read_into:
-                head = read_at(read_into, item.offset, FIRST_READ_BYTES)
-                size, start = read_varint(head, 0)
-                size = min(size, max_bytes)
-                payload = head[start : start + size]
-                if len(payload) < size:
-                    payload = read_at(read_into, item.offset + start, size)
-                if len(payload) < size:
-                    raise Malformed
-                return payload
+            with OpenFile(self.source_of(item.file), item.file) as file:
+                return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
         except Malformed:
             raise BadInput(
                 f"{item.file.name} has changed since it was read. Try again.", "log_changed"
             ) from None
+        except ValueError as error:
+            raise BadInput(f"Cannot read a value of {item.file.name}: {error}.", "unreadable") from error
         except OSError as error:
             raise NotFound(
                 f"Cannot read {item.file.name}: {error.strerror or error}.", "log_changed"

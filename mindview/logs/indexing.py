@@ -29,7 +29,7 @@ def build_index(logs: Logs, scheduler: str | None, progress: Progress) -> Indexe
     started, index = time.monotonic(), logs.pool.index
     limits_of(logs.workspace.cache)  # A bad setting should stop us before the work, not after.
     if scheduler and not index.failure:
-        runs, done = SummaryWatcher(logs.sources).poll().changed, 0
+        runs, done = SummaryWatcher(logs.sources).poll()[0], 0
         total = bytes_of(runs)
         for size in index_on_cluster(scheduler, runs, index.folder):
             progress(done := done + size, total)

@@ -2,12 +2,11 @@
 
 import contextlib
 import itertools
-import os
 import posixpath
-import stat
 from collections.abc import Iterator
 
 from mindview.errors import BadInput
+from mindview.loading.open_file import OpenFile
 from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
 from mindview.readers.records import SourceFile
@@ -31,22 +30,12 @@ class SideFile:
     """Raises OSError or ValueError; use it within `reading`. Two are equal until the file changes."""
 
     def __init__(self, logs: Logs, config: SourceFile, name: str) -> None:
-        self._source = logs.source_of(config)
-        folder = posixpath.dirname(config.path)
-        name = name.replace("\\", "/")  # As written on Windows.
-        self.stamp: tuple[object, ...]
-        if self._source.remote:
-            name = posixpath.normpath(name.removeprefix(f"{folder}/"))
-            self._check_inside(name.partition("/")[0] not in ("", "..") and ":/" not in name)
-            self._path = f"{folder}/{name}"
-            self.stamp = self._path, config.stamp  # Writers save the config after the files that it names.
-        else:
-            folder = os.path.realpath(folder)
-            self._path = os.path.realpath(os.path.join(folder, name))
-            self._check_inside(os.path.commonpath([folder, self._path]) == folder)
-            status = os.stat(self._path)
-            if not stat.S_ISREG(status.st_mode):
-                raise ValueError("it is not a regular file")
+        self._source, self._config, self._name = logs.source_of(config), config, name
+        self._path = self._source.inside(posixpath.dirname(config.path), name)
+        # Writers save the config after the files that it names.
+        self.stamp: tuple[object, ...] = self._path, config.stamp
+        if not self._source.remote:
+            status = self._source.status(self._path)
             self.stamp = self._path, status.st_ino, status.st_size, status.st_ctime_ns
 
     def __eq__(self, other: object) -> bool:
@@ -54,13 +43,6 @@ class SideFile:
 
     def __hash__(self) -> int:
         return hash(self.stamp)
-
-    @staticmethod
-    def _check_inside(inside: bool) -> None:
-        if not inside:
-            raise ValueError(
-                "it lies outside the run's folder. Move it there, and name it by a relative path"
-            )
 
     def blocks(self) -> Iterator[bytes]:
         with self._source.open(self._path) as read_into:
@@ -70,7 +52,4 @@ class SideFile:
                     return
 
     def read(self, max_bytes: int) -> bytes:
-        content = b"".join(itertools.islice(self.blocks(), max_bytes // BLOCK_BYTES + 1))
-        if len(content) > max_bytes:
-            raise ValueError(f"it is larger than the limit of {max_bytes >> 20} MiB")
-        return content
+        return OpenFile(self._source, self._config).beside(self._name, max_bytes)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from mindview.errors import NotFound
-from mindview.loading.head_start import HeadStart
+from mindview.loading import head_start
 from mindview.logs.folder import Location, Logs, open_sources
 from mindview.logs.indexing import build_index
 from mindview.readers.scanning import COMPILED
@@ -20,9 +20,9 @@ def open_after_fork(
     logdir: Location | Mapping[str, Location], workspace: Location | None, title: str, **options: bool
 ) -> Callable[[], Logs]:
     """Check the folder now, and give the function that opens it in the child of the next fork."""
-    found = open_sources(logdir, **options)
-    sources = {prefix: source if source.remote else HeadStart(source) for prefix, source in found.items()}
-    return lambda: Logs(sources, Workspace.at(workspace), title=title)
+    sources = open_sources(logdir, **options)
+    searches = head_start.start(sources)
+    return lambda: Logs(sources, Workspace.at(workspace), title=title, head_start=searches)
 
 
 def loaded_run(logs: Logs, name: str) -> Run | None:

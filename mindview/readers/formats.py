@@ -1,8 +1,33 @@
-"""Tell from a file's name what it holds, and what its field numbers mean."""
+"""The table of log formats, and what the field numbers of event files mean."""
 
-import functools
 import re
 from typing import NamedTuple
+
+from mindview.readers.graph_formats import GRAPH_FILES
+from mindview.readers.log_format import LogFormat
+
+# A file is of the first format whose pattern fits its name, and whose reader recognises its content.
+_ROWS = (
+    LogFormat("tensorboard", "TensorBoard", r"tfevents", "mindview.readers.events:Events"),
+    LogFormat("lineage", "MindSpore lineage", r"summary\.\d+.*_lineage$", "mindview.readers.events:Events"),
+    LogFormat("mindspore", "MindSpore", r"summary\.\d+", "mindview.readers.events:Events"),
+    LogFormat(
+        "projector", "Embedding projector", r"^projector_config\.pbtxt$", role="file", kind="embedding"
+    ),
+    LogFormat(
+        "graph",
+        "Model graph",
+        GRAPH_FILES,
+        "mindview.readers.graph_files:GraphFiles",
+        role="file",
+        kind="graph",
+        any_name=True,
+    ),
+)
+FORMATS = {row.name: row for row in _ROWS}
+PASSED_OVER = re.compile(
+    r"^\.|\.profile-empty$|^(fingerprint|keras_metadata)\.pb$|\.(xplane|\w+_stats|overview_page)\.pb$"
+).search
 
 
 class Dialect(NamedTuple):
@@ -60,27 +85,13 @@ KNOWN_KINDS = (STEPLESS_KINDS - UNREAD_EVENT_KINDS).union(
 
 HPARAMS_END = (b"_hparams_/session_end_info", b"hparams")
 
-# The first match wins. No format means that the file is passed over.
-_FORMATS = tuple(
-    (re.compile(pattern).search, format)
-    for pattern, format in (
-        (
-            r"^\.|\.profile-empty$|^(fingerprint|keras_metadata)\.pb$|\.(xplane|\w+_stats|overview_page)\.pb$",
-            None,
-        ),
-        (r"tfevents", "tensorboard"),
-        (r"summary\.\d+.*_lineage$", "lineage"),
-        (r"summary\.\d+", "mindspore"),
-        (r"\.(pb|onnx|mindir)$|^ge_onnx_.*\.pbtxt$|^ge_proto_.*\.txt$", "graph"),
-        (r"^projector_config\.pbtxt$", "projector"),
-    )
-)
 _TIMESTAMP = re.compile(r"(?:tfevents|summary)\.([0-9]+)")
 
 
-@functools.lru_cache(maxsize=1024)
 def format_of(name: str) -> str | None:
-    return next((format for matches, format in _FORMATS if matches(name)), None)
+    """The format that a file's name alone suggests."""
+    fitting = (row.name for row in FORMATS.values() if row.fits(name) and not row.below)
+    return None if PASSED_OVER(name) else next(fitting, None)
 
 
 def natural_key(name: str) -> list[str | int]:

@@ -9,7 +9,7 @@ from mindview.proto.tensorboard_pb2 import Tensor
 from mindview.readers import columns
 from mindview.readers.formats import Dialect
 from mindview.readers.framing import HEADER, Records
-from mindview.readers.records import Fault, RawKey, RawScan
+from mindview.readers.records import RawFault, RawKey, RawScan
 from mindview.readers.wire import BYTES, FIXED32, FIXED64, VARINT, Malformed, fields, last_field, read_varint
 
 SCALAR, UNKNOWN, UNDECODABLE = b"scalar", b"unknown", b"undecodable"
@@ -134,7 +134,7 @@ def scan(
 ) -> RawScan:
     scanner = _Scanner(dialect, known)
     records = Records(bytes(memoryview(buffer)[:size]), start)
-    faults: list[Fault] = []
+    faults: list[RawFault] = []
     end = start
     for record_start, record_end, payload in records:
         malformed = False

@@ -8,9 +8,7 @@ from msgspec import Struct
 
 from mindview.readers.columns import Row
 from mindview.readers.framing import crc32c
-from mindview.readers.records import Fault, Key, RawKey, SourceFile
-
-Probe = tuple[int, int, int]  # Offset, size and CRC-32C of bytes in the log.
+from mindview.readers.records import Facts, Fault, Key, Probe, RawKey, SourceFile
 
 
 class IndexDamaged(Exception):
@@ -59,8 +57,10 @@ class LogState(Struct, frozen=True, gc=False):
     probes: tuple[Probe, ...] = ()  # The head, the tail, then each damaged place.
     faults: tuple[Fault, ...] = ()  # The first few.
     fault_count: int = 0
-    bad_tail: bool = False  # What follows `end` is no write in progress.
+    tail_fault: Fault | None = None  # What follows `end`, if that is no write in progress.
     grew_late: bool = False  # It was seen to grow after a later file of its run existed.
+    state: bytes = b""  # The parser's own.
+    facts: Facts | None = None
 
 
 @functools.lru_cache(maxsize=64)

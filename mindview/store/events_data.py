@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from mindview.readers.formats import natural_key
-from mindview.readers.records import Problem
+from mindview.readers.records import Listing, Problem, SourceFile
 from mindview.store.run import Run
 
 MAX_REPORTED_PROBLEMS = 100  # Per run.
@@ -21,8 +21,9 @@ class Snapshot(Struct, frozen=True):
     points: int
     troubled: tuple[Run, ...]  # The runs that carry problems.
     problems: tuple[Problem, ...]  # Those that the runs do not carry themselves.
-    dumps: Mapping[str, str]  # Folders of operator dumps: name to path.
-    profiles: tuple[str, ...]  # Names of folders that may hold a profile, or one rank's debugger dump.
+    files: Mapping[str, SourceFile]  # These three are as in a Listing.
+    dumps: Mapping[str, str]
+    profiles: tuple[str, ...]
 
     @property
     def warnings(self) -> list[Problem]:
@@ -38,7 +39,7 @@ class EventsData:
         self._troubled: dict[str, Run] = {}
         self._points = 0
         self._reported: dict[str, dict[Problem, None]] = {}
-        self._surroundings: tuple[tuple[Problem, ...], Mapping[str, str], tuple[str, ...]] | None = None
+        self._surroundings: tuple[Listing, tuple[Problem, ...]] | None = None
         # Starting from the clock means that a page which outlives the server never meets a revision twice.
         self._revision = time.time_ns() // 1_000_000
         self._snapshot: Snapshot | None = None
@@ -47,8 +48,8 @@ class EventsData:
         """Made on demand, so that publishing thousands of runs does not copy the table each time."""
         with self._lock:
             if not self._snapshot or self._snapshot.revision != self._revision:
-                problems, dumps, profiles = self._surroundings or ((), {}, ())
-                problems += tuple(problem for reported in self._reported.values() for problem in reported)
+                listing, own = self._surroundings or (Listing(), ())
+                reported = (problem for problems in self._reported.values() for problem in problems)
                 self._snapshot = Snapshot(
                     revision=self._revision,
                     loading=self._surroundings is None or bool(self._unread),
@@ -56,43 +57,50 @@ class EventsData:
                     loaded=len(self._runs) - len(self._unread),
                     points=self._points,
                     troubled=tuple(self._troubled.values()),
-                    problems=problems,
-                    dumps=dumps,
-                    profiles=profiles,
+                    problems=(*listing.problems, *own, *reported),
+                    files=listing.files,
+                    dumps=listing.dumps,
+                    profiles=tuple(listing.profiles),
                 )
             return self._snapshot
 
     def get(self, name: str) -> Run | None:
         return self._runs.get(name)
 
-    def publish(self, *runs: Run, removed: Iterable[str] = (), rewritten: bool = False) -> None:
-        """`rewritten` says that the runs' files did more than grow, so earlier reports no longer hold."""
+    def publish(self, *runs: Run, removed: Iterable[str] = ()) -> None:
+        """Add the runs that a look at the log folder found, and drop those that are gone."""
         with self._lock:
             for name in removed:
                 self._points -= self._runs.pop(name).points
                 self._unread.discard(name)
                 self._troubled.pop(name, None)
                 self._reported.pop(name, None)
-            for run in runs:
-                previous, self._runs[run.name] = self._runs.get(run.name), run
-                self._points += run.points - (previous.points if previous else 0)
-                self._troubled.pop(run.name, None)
-                if run.problems:
-                    self._troubled[run.name] = run
-                (self._unread.discard if run.state == "CACHED" else self._unread.add)(run.name)
-                if rewritten:
-                    self._reported.pop(run.name, None)
-                elif previous:
-                    run.generation = previous.generation
+            self._runs.update((run.name, run) for run in runs)
+            self._unread.update(run.name for run in runs)
             self._revision += 1
 
-    def describe(
-        self, problems: tuple[Problem, ...], dumps: Mapping[str, str], profiles: tuple[str, ...]
-    ) -> None:
-        """Set what the last look at the log folder found besides runs."""
+    def update(self, run: Run, *, rewritten: bool = False) -> None:
+        """`rewritten` says that the run's files did more than grow, so earlier reports no longer hold."""
         with self._lock:
-            if self._surroundings != (problems, dumps, profiles):
-                self._surroundings = problems, dumps, profiles
+            if not (previous := self._runs.get(run.name)):
+                return  # It was deleted while it was being read.
+            self._runs[run.name] = run
+            self._points += run.points - previous.points
+            self._troubled.pop(run.name, None)
+            if run.problems:
+                self._troubled[run.name] = run
+            (self._unread.discard if run.state == "CACHED" else self._unread.add)(run.name)
+            if rewritten:
+                self._reported.pop(run.name, None)
+            else:
+                run.generation = previous.generation
+            self._revision += 1
+
+    def describe(self, listing: Listing, own_problems: tuple[Problem, ...]) -> None:
+        """Set what the last look at the log folder found besides runs, and what is wrong with the index."""
+        with self._lock:
+            if self._surroundings != (listing, own_problems):
+                self._surroundings = listing, own_problems
                 self._revision += 1
 
     def report(self, problem: Problem) -> None:

@@ -18,11 +18,11 @@ import msgspec
 from msgspec.structs import replace
 
 from mindview.readers.framing import Records, frame
-from mindview.readers.records import Fault, RawKey, SourceFile
+from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 from mindview.retention.indexes import IN_USE_LOCK, INDEXES
-from mindview.store.chunks import Chunk, Descriptor, LogState, Probe
+from mindview.store.chunks import Chunk, Descriptor, LogState
 
-VERSION = 2  # Raise it when the layout or the scanner's results change.
+VERSION = 3  # Raise it when the layout or the scanner's results change.
 JOINED_BYTES = 4 << 20
 SPARE_BYTES = 64 << 20  # Compaction waits until this much, and half of the index, is dead.
 
@@ -37,8 +37,10 @@ class _Entry(msgspec.Struct, array_like=True, gc=False):
     probes: tuple[Probe, ...]
     faults: tuple[Fault, ...]
     fault_count: int
-    bad_tail: bool
+    tail_fault: Fault | None
     grew_late: bool
+    state: bytes
+    facts: Facts | None
 
 
 def _record(state: LogState, columns: Descriptor) -> bytes:
@@ -48,7 +50,7 @@ def _record(state: LogState, columns: Descriptor) -> bytes:
         return b""
     try:
         return frame(msgspec.msgpack.encode(_Entry(file, end, keys, extents, *rest)))
-    except UnicodeError:
+    except (UnicodeError, OverflowError):
         return b""  # A path that is not UTF-8 has no place in the catalog: that log is read at each start.
 
 
@@ -112,7 +114,7 @@ class Index:
                 fcntl.flock(file.number, fcntl.LOCK_UN)
 
     def load(self) -> dict[str, LogState]:
-        """The saved state of each log, by path. It is the caller who checks it against the log."""
+        """The saved state of each log, by its file's key. The caller checks it against the log."""
         states: dict[str, LogState] = {}
         if self._files:
             catalog, columns = self._files
@@ -127,7 +129,7 @@ class Index:
                             Chunk(table, restart, size, columns, at) for table, restart, size, at in extents
                         )
                         if all(chunk.offset + chunk.size <= available for chunk in chunks):
-                            states[file.path] = LogState(file, end, keys, chunks, *rest)
+                            states[file.key] = LogState(file, end, keys, chunks, *rest)
         return states
 
     def store(self, *chunks: Chunk) -> Sequence[Chunk]:

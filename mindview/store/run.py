@@ -3,18 +3,19 @@
 import copy
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import asdict
 
 from mindview.readers.columns import rows
-from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS, file_order
-from mindview.readers.records import Item, Key, Problem, RawKey, SourceFile
+from mindview.readers.formats import FORMATS, HPARAMS_END, STEPLESS_KINDS, file_order
+from mindview.readers.records import Facts, Item, Key, Problem, RawKey, SourceFile
 from mindview.store.chunks import LogState, decode_keys
 
 if TYPE_CHECKING:
     from mindview.store.series import Points, Writes
 
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
-_FILE_KINDS = {"graph": "graph", "projector": "embedding"}
 _PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
 
@@ -60,23 +61,38 @@ class Run:
         return list(self._numbers)
 
     @property
+    def own_files(self) -> list[SourceFile]:
+        """Without those that only give settings."""
+        return [file for file in self.files if FORMATS[file.format].makes_a_run]
+
+    @property
     def format(self) -> str:
-        format = next((file.format for file in self.files if file.format != "graph"), "graph")
+        format = next((file.format for file in self.own_files if file.format != "graph"), "graph")
         return _RUN_FORMATS.get(format, format)
 
     @property
     def kinds(self) -> set[str]:
-        from_files = {_FILE_KINDS[file.format] for file in self.files if file.format in _FILE_KINDS}
-        return from_files | {kind for _, kind in self._numbers}
+        return {FORMATS[file.format].kind for file in self.files} - {""} | {kind for _, kind in self._numbers}
+
+    @functools.cached_property
+    def facts(self) -> Facts:
+        """What all its files say. Logs win over side files, and later files over earlier ones."""
+        merged: dict[str, Any] = {}
+        for log in sorted(self.logs, key=lambda log: FORMATS[log.file.format].role == "log"):
+            for name, value in asdict(log.facts).items() if log.facts else ():
+                if value is not None:
+                    merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
+        return Facts(**merged)
 
     @functools.cached_property
     def started(self) -> float:
-        """The time in the name of its earliest log, which copying and appending leave as it is."""
-        return float(min(file_order(file.name)[0] or file.mtime_ns / 1e9 for file in self.files))
+        """As logged, or the time in its earliest log's name, which copying and appending leave as it is."""
+        times = (file_order(file.name)[0] or file.mtime_ns / 1e9 for file in self.own_files)
+        return self.facts.started or float(min(times))
 
     @property
     def updated(self) -> float:
-        return max(file.mtime_ns for file in self.files) / 1e9
+        return max(file.mtime_ns for file in self.own_files) / 1e9
 
     def tags(self, kind: str) -> list[str]:
         return [key[0] for key in self._numbers if key[1] == kind]
@@ -111,7 +127,9 @@ class Run:
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
         if (tag, kind) not in self._numbers:
             return []
-        return self._writes((tag, kind)).items(standing_only=(tag, kind) in self._untidy and not all_writes)
+        return self._writes((tag, kind)).items(
+            tag, standing_only=(tag, kind) in self._untidy and not all_writes
+        )
 
     def hparams_metrics(self) -> dict[str, float]:
         """The values that `add_hparams` wrote, by tag."""

@@ -55,12 +55,15 @@ class Writes:
         )
         self.points = Points(steps, wall_times, values.astype(np.float64, copy=False))
 
-    def items(self, *, standing_only: bool) -> list[Item]:
+    def items(self, tag: str, *, standing_only: bool) -> list[Item]:
         """For kinds other than scalars, whose values are offsets into their logs."""
         which = np.flatnonzero(self.standing()) if standing_only else np.arange(len(self.points.steps))
         steps, wall_times, offsets = (column.tolist() for column in self.points.take(which))
-        files = [self.logs[number].file for number in np.searchsorted(self.ends, which, side="right")]
-        return list(map(Item, steps, wall_times, files, map(int, offsets)))
+        logs = [self.logs[number] for number in np.searchsorted(self.ends, which, side="right")]
+        return [
+            Item(step, wall_time, log.file, int(offset), tag, log.probes)
+            for step, wall_time, log, offset in zip(steps, wall_times, logs, offsets, strict=True)
+        ]
 
     def hparams_metrics(self) -> list[int]:
         """The positions of values written by `add_hparams`: at step 0, and the last in a finished session."""

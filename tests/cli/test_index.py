@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from mindview.loading import log_file
+from mindview.readers import events as event_files
 from tests.support import FORMATS, Log, curve, everything
 
 
@@ -21,7 +21,7 @@ def logdir(tmp_path):
 
 @pytest.fixture
 def forbid_scans(monkeypatch):
-    return lambda: monkeypatch.setattr(log_file, "scan", lambda *_: pytest.fail("The index lacks a log."))
+    return lambda: monkeypatch.setattr(event_files, "scan", lambda *_: pytest.fail("The index lacks a log."))
 
 
 def test_after_indexing_nothing_is_left_to_scan(logdir, tmp_path, run_cli, load, forbid_scans):

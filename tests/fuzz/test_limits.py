@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import pytest
 
 from mindview.graphs.importers.builder import MAX_NESTING, MAX_NODES
-from mindview.loading.sources import MAX_FOLDER_DEPTH
+from mindview.loading.folders import MAX_FOLDER_DEPTH
 from mindview.patterns import MAX_PATTERN_CHARS
 from mindview.readers.framing import MAX_RECORD_BYTES
 from mindview.readers.values.tensors import MAX_ELEMENTS, MAX_IMPLIED_ELEMENTS

@@ -9,9 +9,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from mindview.loading import log_file
 from mindview.logs.folder import Logs
 from mindview.queries.runs.status import status
+from mindview.readers import events as event_files
 from tests.support import SESSION_START, Log, curve, flip, length_header
 
 LOGS = st.sampled_from([("a", "tensorboard", 0), ("a", "tensorboard", 60), ("b/c", "mindspore", 0)])
@@ -109,7 +109,7 @@ class History(RuleBasedStateMachine):
 
     @rule()
     def compare(self):
-        with mock.patch.object(log_file, "WINDOW_BYTES", self.window):
+        with mock.patch.object(event_files, "WINDOW_BYTES", self.window):
             self.logs.refresh()
         with Logs.read(self.logdir, tempfile.mkdtemp(dir=self.root)) as fresh:
             assert contents(self.logs) == contents(fresh)

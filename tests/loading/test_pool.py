@@ -5,9 +5,11 @@ import threading
 
 import pytest
 
-from mindview.loading import local, log_file, pool
+from mindview.loading import folders, local, log_file
+from mindview.loading.run_loader import RunLoader
 from mindview.logs.folder import Logs, open_sources
 from mindview.queries.runs.status import status
+from mindview.readers import events
 from mindview.store.workspace import Workspace
 from tests.support import Log, curve, field, wait_for
 
@@ -19,9 +21,9 @@ def names(logs):
 def test_requested_runs_load_first_then_the_most_recent(tmp_path, monkeypatch):
     for age, name in enumerate("abcde"):
         os.utime(Log(tmp_path / name).write(curve(1, 2)).path, (1000 - age, 1000 - age))
-    order, go, load = [], threading.Event(), pool.RunLoader.load
+    order, go, load = [], threading.Event(), RunLoader.load
     monkeypatch.setattr(
-        pool.RunLoader, "load", lambda self: go.wait() and (order.append(self.found.name), load(self))[1]
+        RunLoader, "load", lambda self: go.wait() and (order.append(self.found.name), load(self))[1]
     )
     with Logs(open_sources(tmp_path), Workspace.at(tmp_path / ".workspace")) as logs:
         assert status(logs).loading
@@ -69,7 +71,7 @@ def test_something_unreadable_is_a_warning_until_it_can_be_read(tmp_path, load, 
 
 
 def test_folders_past_the_depth_limit_are_reported(tmp_path, load):
-    Log(tmp_path.joinpath(*"d" * local.MAX_FOLDER_DEPTH)).write(curve(1, 2))
+    Log(tmp_path.joinpath(*"d" * folders.MAX_FOLDER_DEPTH)).write(curve(1, 2))
     Log(tmp_path.joinpath(*"e" * 300)).write(curve(1, 2))
     now = status(load(tmp_path))
     assert (now.runs, len(now.warnings)) == (1, 1)
@@ -108,7 +110,7 @@ def test_a_folder_name_that_is_not_utf8(tmp_path, client):
 
 
 def test_a_record_larger_than_the_window(tmp_path, load, monkeypatch):
-    monkeypatch.setattr(log_file, "WINDOW_BYTES", 1000)
+    monkeypatch.setattr(events, "WINDOW_BYTES", 1000)
     log, image = Log(tmp_path), field(1, b"big") + field(4, field(4, bytes(50_000)))
     log.write(curve(1, 99), log.summary(100, image), curve(100, 199))
     logs = load(tmp_path)
@@ -117,10 +119,10 @@ def test_a_record_larger_than_the_window(tmp_path, load, monkeypatch):
 
 
 def test_a_log_that_shrinks_while_it_is_read(tmp_path, load, monkeypatch):
-    log, scan = Log(tmp_path).write(curve(1, 999)), log_file.scan
+    log, scan = Log(tmp_path).write(curve(1, 999)), events.scan
     with monkeypatch.context() as patch:
-        patch.setattr(log_file, "WINDOW_BYTES", 10_000)
-        patch.setattr(log_file, "scan", lambda *args: log.write(curve(1, 3)) and scan(*args))
+        patch.setattr(events, "WINDOW_BYTES", 10_000)
+        patch.setattr(events, "scan", lambda *args: log.write(curve(1, 3)) and scan(*args))
         logs = load(tmp_path)
     logs.refresh()
     assert (status(logs).points, status(logs).warnings) == (3, [])

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from mindview.errors import BadInput
-from mindview.loading import remote
+from mindview.loading import folders, remote
 from mindview.queries.runs.status import status
 from tests.support import SAMPLES, Log, curve, everything, wait_for
 
@@ -181,11 +181,11 @@ def test_a_password_is_not_shown():
 
 
 @pytest.mark.parametrize("flat", [False, True])
-def test_folders_past_the_depth_limit_are_reported(tmp_path, monkeypatch, flat):
+def test_folders_past_the_depth_limit_are_reported(tmp_path, load, monkeypatch, flat):
     monkeypatch.setattr(remote, "_is_flat", lambda store: flat)
-    Log(tmp_path.joinpath(*"d" * remote.MAX_FOLDER_DEPTH)).write(curve(1, 2))
+    Log(tmp_path.joinpath(*"d" * folders.MAX_FOLDER_DEPTH)).write(curve(1, 2))
     Log(tmp_path.joinpath(*"e" * 100)).write(curve(1, 2))
-    listing = remote.RemoteSource(f"local://{tmp_path}").survey()
-    (problem,) = listing.problems
-    assert [run[0] for run in listing.runs] == ["d"]
+    now = load(f"local://{tmp_path}").snapshot()
+    (problem,) = now.problems
+    assert [run[0] for run in now.runs] == ["d"]
     assert "64 folders deep" in problem.message

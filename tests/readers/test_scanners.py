@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mindview.proto import tensorboard_pb2
 from mindview.readers import columns, framing, python_scanner
 from mindview.readers.formats import DIALECTS, format_of
-from mindview.readers.records import Scan
+from mindview.readers.scanning import Scan
 from mindview.store.series import decode
 from tests.support import SAMPLES, SESSION_START, field, length_header, record, varint
 

@@ -8,8 +8,8 @@ import signal
 
 import pytest
 
-from mindview.loading import log_file
 from mindview.queries.runs.status import status
+from mindview.readers import events as event_files
 from mindview.store import index
 from tests.support import Log, curve, everything, flip, wait_for
 
@@ -34,8 +34,8 @@ def expected(logdir):
 @pytest.fixture
 def scanned(monkeypatch):
     """How many bytes each scan was given."""
-    sizes, scan = [], log_file.scan
-    monkeypatch.setattr(log_file, "scan", lambda *args: sizes.append(args[2] - args[1]) or scan(*args))
+    sizes, scan = [], event_files.scan
+    monkeypatch.setattr(event_files, "scan", lambda *args: sizes.append(args[2] - args[1]) or scan(*args))
     return sizes
 
 

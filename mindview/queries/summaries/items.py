@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 from mindview.cache import estimate_bytes
 from mindview.errors import BadInput, NotFound
 from mindview.jsonify import Ints
-from mindview.logs.folder import FIRST_READ_BYTES, Logs
+from mindview.logs.folder import Logs
+from mindview.readers.events import FIRST_READ_BYTES
 from mindview.readers.records import Item, Problem
 from mindview.readers.values.messages import Caption, Undecodable, close_up, decode_caption
 from mindview.readers.wire import MAX_VARINT_BYTES

@@ -1,0 +1,41 @@
+"""Decide when what has been read goes to the index. Nothing else saves it."""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+from mindview.store.chunks import LogState
+from mindview.store.index import Index
+from mindview.store.run import Run
+
+
+class Saver:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+
+    @functools.cached_property
+    def saved(self) -> dict[str, LogState]:
+        """What the index has of each log, by its file's key."""
+        return self.index.load()
+
+    def save(self, runs: Sequence[Run], *, everything: bool = False) -> list[Sequence[LogState]]:
+        """Give each run's logs as they then are. Runs share a write, which costs more than a small scan."""
+        due = [log for run in runs for log in run.logs if self._is_due(log, everything)]
+        now = {log.file.key: log for log in self.index.save(*due)}
+        self.saved.update(now)
+        return [[now.get(log.file.key, log) for log in run.logs] if now else run.logs for run in runs]
+
+    def _is_due(self, log: LogState, everything: bool) -> bool:
+        """The few new points of a growing log wait in memory, until they fill a chunk."""
+        old = self.saved.get(log.file.key)
+        if not old or old == log:
+            return not old
+        kept, added = log.chunks[: len(old.chunks)], log.chunks[len(old.chunks) :]
+        gathering = kept == old.chunks and all(isinstance(chunk.data, bytes) for chunk in added)
+        return everything or not gathering or log.grew_late != old.grew_late
+
+    def start_over_if_mostly_dead(self, runs: Iterable[Run]) -> bool:
+        """Replaced and deleted logs leave dead bytes. After this, every run is due again."""
+        if mostly_dead := self.index.is_mostly_dead([log for run in runs for log in run.logs]):
+            self.index.start_over()
+            self.saved.clear()
+        return mostly_dead

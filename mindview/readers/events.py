@@ -1,0 +1,82 @@
+"""Read event files, TensorBoard's and MindSpore's: checksummed records, of which a scanner makes columns."""
+
+from collections.abc import Iterator
+
+from mindview.readers.framing import HEADER, MAX_RECORD_BYTES, record_size
+from mindview.readers.log_format import PROBE_BYTES, Batch, LogFile, Packed, Reader
+from mindview.readers.records import Fault, Item
+from mindview.readers.scanning import COMPILED, scan
+from mindview.readers.wire import Malformed, read_varint
+
+WINDOW_BYTES = 4 << 20 if COMPILED else 1 << 20  # The allocator keeps a few times this after loading.
+ZEROS_BYTES = 1 << 20  # A tail that starts with this many zeros is taken to be all zeros.
+FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
+
+
+class Events(Reader):
+    def recognise(self, file: LogFile) -> bool | str | None:
+        name = file.listed.name
+        if "tfevents" in name or name.endswith(("_MS", "_lineage")) or record_size(file.head(HEADER.size)):
+            return True
+        return "it does not start with a record" if file.listed.size >= HEADER.size else None
+
+    def read(self, file: LogFile) -> Iterator[Batch]:
+        name, file_size = file.listed.name, file.listed.size
+        position, next_size = file.end, 0
+        while True:
+            # Each window costs Python some time for each tag, so a file with thousands gets larger ones.
+            wanted = max(WINDOW_BYTES * min(4, 1 + len(file.keys) // 1000), next_size)
+            base = max(0, position - PROBE_BYTES)  # Early, so that the probes need no read of their own.
+            length = min(file_size, position + wanted) - base
+            buffer, size = file.window(base, length)
+            if base + size < position:
+                break  # It shrank meanwhile, which the next look will see.
+            found = scan(buffer, position - base, size, base, file.listed.format, file.keys)
+            faults = found.faults
+            if found.end > position > file.end:  # Damage that began in an earlier window.
+                continued = bool(faults) and faults[0][0] == position and not faults[0][2]
+                faults = [(file.end, faults[0][1] if continued else position, False), *faults[continued:]]
+            header = bytes(buffer[found.resume - base : min(size, found.resume - base + HEADER.size)])
+            if found.end > position:
+                points = Packed(found.new_keys, found.table, found.data, found.restart)
+                yield Batch(found.end, points, faults=[_fault(name, *fault) for fault in faults])
+            if not found.paused and (size < length or base + size >= file_size):
+                break
+            position, next_size = found.resume, record_size(header) or 0
+            if position + next_size > file_size:
+                break
+        if not _is_unfinished(file):
+            no_log = 0, file_size, f"{name} is named like a log but holds no valid record."
+            yield Batch(file.end, tail_fault=_fault(name, file.end, file_size, False) if file.end else no_log)
+
+    def payload(self, file: LogFile, item: Item, max_bytes: int) -> bytes:
+        """A serialised Value, or a field of the event such as its graph."""
+        head = file.read(item.offset, FIRST_READ_BYTES)
+        size, start = read_varint(head, 0)
+        size = min(size, max_bytes)
+        payload = (
+            head[start : start + size] if start + size <= len(head) else file.read(item.offset + start, size)
+        )
+        if len(payload) < size:
+            raise Malformed
+        return payload
+
+
+def _is_unfinished(file: LogFile) -> bool:
+    """Whether the last bytes of a file are a write in progress: part of a record, then perhaps zeros."""
+    start, end = file.end, file.listed.size
+    if end - start < HEADER.size:
+        return True
+    # On NFS a file's size can arrive before its data, which reads as zeros.
+    last_byte = start + (record_size(file.read(start, HEADER.size)) or HEADER.size) - 1
+    return last_byte >= end or not file.read(last_byte, min(end - last_byte, ZEROS_BYTES)).strip(b"\0")
+
+
+def _fault(name: str, start: int, end: int, malformed: bool) -> Fault:
+    size, place = end - start, f"at byte {start:,} of {name}"
+    if malformed:
+        return start, end, f"The record {place} is not a valid event. What could be read of it is shown."
+    if size > MAX_RECORD_BYTES:
+        cause = f"they are damaged, or a record over the limit of {MAX_RECORD_BYTES >> 30} GiB"
+        return start, end, f"Skipped {size:,} bytes {place}: {cause}."
+    return start, end, f"Skipped {size:,} damaged bytes {place}: a length or checksum is wrong."
