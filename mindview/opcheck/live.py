@@ -89,7 +89,7 @@ def progress(cache: Cache, root: Path) -> Progress:
 
 def closeup(cache: Cache, site: Site) -> Closeup | None:
     """One operator with its tensors, or None while they are being computed."""
-    future = cache.get(site, lambda: _closeup_pool.submit(_look_closely, site), version=_stamp(site))
+    future = cache.get(site, lambda: _closeup_pool.submit(_compute_closeup, site), version=_stamp(site))
     try:
         found = future.result(PATIENCE_SECONDS)
     except TimeoutError:
@@ -98,7 +98,7 @@ def closeup(cache: Cache, site: Site) -> Closeup | None:
     return found
 
 
-def _look_closely(site: Site) -> Closeup:
+def _compute_closeup(site: Site) -> Closeup:
     examination, histograms = examine(site, _OPTIONS), []
     for expected, output in examination.pairs:
         histograms.append(np.zeros(len(RATIO_EDGES) - 1, np.int64))

@@ -28,7 +28,7 @@ def add_compatible_routes(app: Flask, logs: Logs) -> None:
             app.add_url_rule(rule, module, view, methods=METHODS)
 
 
-def spelled(values: NDArray[Any], nan: str, infinity: str) -> Any:
+def with_nonfinite_as_text(values: NDArray[Any], nan: str, infinity: str) -> Any:
     """An array as nested lists, with these words for the numbers that JSON lacks."""
     if np.isfinite(values).all():
         return values.tolist()

@@ -86,7 +86,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         for number in STOP_AT_ONCE:
-            signal.signal(number, lambda *_: self._leave())
+            signal.signal(number, lambda *_: self._exit_now())
         self.cfg.set("graceful_timeout", FINISH_SECONDS)  # In the worker alone, which then has time to save.
         logging.basicConfig(format="[%(asctime)s] [%(levelname)s] %(message)s")
         logging.getLogger("mindview").setLevel(self._settings.log_level.upper())  # Libraries stay quiet.
@@ -106,9 +106,9 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def _worker_exit(self, _: object, worker: Any) -> None:
         if worker.pid == os.getpid() and worker.booted:
-            self._leave()
+            self._exit_now()
 
-    def _leave(self) -> NoReturn:
+    def _exit_now(self) -> NoReturn:
         """End the worker without waiting for threads that are busy with a request or a slow disk."""
         for number in STOP_AT_ONCE:  # Ctrl-C arrives twice: from the terminal, and from the master.
             signal.signal(number, lambda *_: None)

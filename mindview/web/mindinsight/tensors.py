@@ -12,7 +12,7 @@ from mindview.queries.summaries import tensors as queries
 from mindview.queries.summaries.common_bins import describe_tensor, on_common_bins
 from mindview.queries.summaries.items import ItemSeries
 from mindview.queries.summaries.tensors import TensorStatistics
-from mindview.web.compat import plain_json, spelled
+from mindview.web.compat import plain_json, with_nonfinite_as_text
 from mindview.web.mindinsight.errors import Code, Refusal
 from mindview.web.mindinsight.folders import series_of
 from mindview.web.mindinsight.parameters import integer, missing, one_of, required
@@ -72,7 +72,7 @@ def _slice(logs: Logs, run: str, tag: str) -> list[object]:
         raise Refusal(Code.WRONG_VALUE, f"'dims' needs one entry for each axis of {list(tensor.shape)}.")
     if len(cells.values) > MAX_VALUES:
         raise _too_large()
-    data = spelled(cells.values.reshape(cells.shape), "NAN", "INF")
+    data = with_nonfinite_as_text(cells.values.reshape(cells.shape), "NAN", "INF")
     return [_entry(tensor, data=data, statistics=_statistics(cells.statistics, tensor.statistics))]
 
 

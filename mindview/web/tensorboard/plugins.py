@@ -15,7 +15,7 @@ from mindview.queries.summaries import histograms as histogram_queries
 from mindview.queries.summaries import media
 from mindview.queries.summaries import text as text_queries
 from mindview.queries.summaries.items import ItemSeries
-from mindview.web.compat import plain_json, spelled
+from mindview.web.compat import plain_json, with_nonfinite_as_text
 from mindview.web.tensorboard.markup import to_html, to_table
 
 
@@ -65,7 +65,7 @@ def scalars_of_runs(logs: Logs) -> object:
 def _points(logs: Logs, run: str, tag: str, nan: str, infinity: str) -> list[tuple[float, int, float | str]]:
     points: list[tuple[float, int, float | str]] = []
     for series in scalar_queries.series(logs, [tag], [run]).series:
-        values = spelled(series.values, nan, infinity)
+        values = with_nonfinite_as_text(series.values, nan, infinity)
         points += zip(series.wall_times.tolist(), series.steps.tolist(), values, strict=True)
     return points
 
