@@ -17,7 +17,6 @@ import numpy as np
 
 from benchmarks import corpus
 from benchmarks.harness import Server, mindview, report, require, until
-from mindview.web.server import THREADS
 
 TOKEN = "soak"
 STEPS_PER_WRITE = 16  # It divides 128, so the steps of one write are equally long as varints.
@@ -136,7 +135,7 @@ def usage(server: Server) -> Usage:
 
 
 @click.command(help=__doc__)
-@click.option("--clients", type=click.IntRange(THREADS), default=32, show_default=True)
+@click.option("--clients", type=click.IntRange(1), default=32, show_default=True)
 @click.option("--runs", default=20, show_default=True)
 @click.option("--seconds", default=60, show_default=True)
 def main(clients: int, runs: int, seconds: int) -> None:

@@ -1,4 +1,4 @@
-"""Errors that a user can act on. The web layer turns them into 4xx answers, the CLI into exit status 2."""
+"""Errors that a user can act on. The web layer turns them into HTTP errors, the CLI into exit status 2."""
 
 import importlib
 from types import ModuleType
@@ -24,6 +24,12 @@ class NotFound(MindViewError):
 
 class TooLarge(MindViewError):
     code = "too_large"
+
+
+class NotReady(MindViewError):
+    """A wait reached its limit. The same request may work later."""
+
+    code = "not_ready"
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

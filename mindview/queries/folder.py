@@ -1,9 +1,9 @@
 """Open a log folder, and wait for its runs. `web` and `cli` get the handles that queries take here."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from mindview.errors import NotFound
+from mindview.errors import NotFound, NotReady
 from mindview.loading import head_start
 from mindview.logs.folder import Location, Logs, open_sources
 from mindview.logs.indexing import build_index
@@ -26,20 +26,22 @@ def open_after_fork(
 
 
 def loaded_run(logs: Logs, name: str) -> Run | None:
-    """A run, once it has been read: for callers that cannot say that an answer is partial."""
     try:
-        _wait_until(lambda: logs.run(name).state == "CACHED")
-        return logs.run(name)
+        return loaded_runs(logs, [name])[0]
     except NotFound:
         return None
 
 
-def loaded_runs(logs: Logs) -> list[Run]:
-    _wait_until(lambda: not logs.snapshot().loading)
-    return logs.runs()
-
-
-def _wait_until(condition: Callable[[], bool]) -> None:
+def loaded_runs(logs: Logs, names: Sequence[str] = ()) -> list[Run]:
+    """The named runs, or all, once they have been read: for answers that cannot say that they are partial."""
     deadline = time.monotonic() + LOADING_WAIT_SECONDS
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
+    while True:
+        listed = logs.pool.listed.is_set()
+        runs = logs.runs(names)
+        unread = [run.name for run in runs if run.state != "CACHED"]
+        if not unread and (names or listed):
+            return runs
+        if time.monotonic() > deadline:
+            what = f"the run {unread[0]!r}" if unread else "the log folder"
+            raise NotReady(f"Still reading {what} after {LOADING_WAIT_SECONDS} s. Ask again later.")
+        time.sleep(0.02)

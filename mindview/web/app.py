@@ -10,6 +10,7 @@ from mindview.queries.folder import Logs
 from mindview.web.body import MAX_BODY_BYTES, LimitedRequest
 from mindview.web.compat import add_compatible_routes
 from mindview.web.compression import compress_answers
+from mindview.web.connections import take_turns_streaming
 from mindview.web.errors import handle_errors
 from mindview.web.guards import add_guards, refuse_writes
 from mindview.web.login import require_token
@@ -35,6 +36,7 @@ def create_app(logs: Logs, settings: Settings) -> Flask:
     if settings.read_only:
         logs.read_only = True
         refuse_writes(app)
+    take_turns_streaming(app)
     compress_answers(app)
     add_compatible_routes(app, logs)
     app.url_map.add(Rule(f"{API_ROOT}/<path:path>", endpoint="api"))

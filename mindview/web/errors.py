@@ -4,7 +4,7 @@ from flask import Flask, Response
 from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
-from mindview.errors import MindViewError, NotFound, TooLarge
+from mindview.errors import MindViewError, NotFound, NotReady, TooLarge
 from mindview.jsonify import to_json
 from mindview.wording import encodable
 
@@ -23,11 +23,15 @@ def error_response(status: int, code: str, message: str) -> Response:
     return Response(to_json(ErrorAnswer(detail)), status, content_type="application/json")
 
 
+def status_of(error: MindViewError) -> int:
+    statuses = (NotFound, 404), (TooLarge, 413), (NotReady, 503)
+    return next((status for kind, status in statuses if isinstance(error, kind)), 400)
+
+
 def handle_errors(app: Flask) -> None:
     @app.errorhandler(MindViewError)
     def refused(error: MindViewError) -> Response:
-        status = 404 if isinstance(error, NotFound) else 413 if isinstance(error, TooLarge) else 400
-        return error_response(status, error.code, str(error))
+        return error_response(status_of(error), error.code, str(error))
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Response:

@@ -17,9 +17,9 @@ from gunicorn.app.base import BaseApplication
 
 from mindview.errors import BadInput
 from mindview.queries.folder import Logs
+from mindview.web.connections import allow_descriptors, limit_waits
 from mindview.web.settings import Settings
 
-THREADS = 16
 GC_OBJECTS = 10_000  # New objects between collections. What the loaders make is kept, not garbage.
 PORTS_TO_TRY = 100
 MAX_REQUEST_LINE_BYTES = 8190  # The most that gunicorn takes, short of no limit.
@@ -65,11 +65,15 @@ class Server(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
+        connections = allow_descriptors()
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": 1,
             "worker_class": "gthread",
-            "threads": THREADS,
+            "threads": connections,  # Started as they are needed.
+            "worker_connections": 2 * connections,  # Only those beyond its threads may be kept alive.
+            "sendfile": False,  # It would bypass the connection's limits.
+            "post_worker_init": lambda worker: [*map(limit_waits, worker.sockets)],
             "timeout": 0,
             "graceful_timeout": STOP_SECONDS,
             "keepalive": 30,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Response, request
 from werkzeug.exceptions import HTTPException
 
-from mindview.errors import MindViewError
+from mindview.errors import MindViewError, NotReady
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.web.compat import SEE_DOCS
@@ -47,6 +47,8 @@ def answer(logs: Logs, route: str) -> Response:
         return respond(translate(logs))
     except Refusal as refusal:
         return _error(refusal.code, str(refusal), refusal.status)
+    except NotReady as error:
+        return _error(Code.WRONG_VALUE, str(error), 503)
     except MindViewError as error:
         return _error(Code.NO_JOB if error.code == "unknown_run" else Code.WRONG_VALUE, str(error), 400)
     except HTTPException as error:

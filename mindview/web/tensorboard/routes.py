@@ -5,7 +5,7 @@ from functools import partial
 
 from flask import Response, request
 
-from mindview.errors import MindViewError, NotFound
+from mindview.errors import MindViewError, NotFound, NotReady
 from mindview.queries.folder import Logs, loaded_runs
 from mindview.queries.runs.status import status
 from mindview.web.compat import SEE_DOCS
@@ -64,6 +64,8 @@ def answer(logs: Logs, route: str) -> Response:
         return respond(ROUTES[route](logs))
     except NotFound as error:
         return _error(404, f"Not found: {error}")
+    except NotReady as error:
+        return _error(503, f"Unavailable: {error}")
     except MindViewError as error:
         return _error(400, f"Invalid argument: {error}")
 
