@@ -20,6 +20,13 @@ import click
 DEFAULT_HEIGHT_PX = 800
 STOP_SECONDS = 10
 
+_COLAB_PROXY = """const proxy = await google.colab.kernel.proxyPort(Number(url.port), {cache: true});
+frame.src = link.href = new URL(url.pathname + url.search, proxy);"""
+_NOTEBOOK_HOST = "if (onWeb) { url.hostname = location.hostname; frame.src = link.href = url; }"
+_LOOPBACK_HINT = """if (onWeb && !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname))
+hint.textContent = "· This kernel seems to be on another machine. If the frame stays empty, add --bind_all, "
++ "or set MINDVIEW_NOTEBOOK_URL=/proxy/{port}/ for jupyter-server-proxy.";"""
+
 
 class _Server:
     """`mindview serve` in a process that ends when this one does, however it does."""
@@ -27,7 +34,7 @@ class _Server:
     def __init__(self, arguments: tuple[str, ...]) -> None:
         variables = {"MINDVIEW_ALLOW_FRAMING": "1", **os.environ}
         token = ""
-        if _proxy_template():
+        if _proxy_template() or _in_colab():
             # The proxy passes on a host name that we cannot know, so a token stands in for that check.
             variables.setdefault("MINDVIEW_ALLOWED_HOST", "*")
             if not _chooses_access(arguments):
@@ -82,12 +89,31 @@ def _show(height: int, stop: bool, arguments: tuple[str, ...]) -> dict[str, str]
     key += arguments[1:]
     if key not in _servers or _servers[key].process.poll() is not None:
         _servers[key] = _Server(arguments)
-    url = html.escape(_as_the_browser_sees(_servers[key].url))
-    page = (
-        f'<iframe src="{url}" title="MindView" width="100%" height="{height}" style="border: 0" '
-        f'allow="clipboard-write"></iframe><a href="{url}" target="_blank">Open MindView in a new tab</a>'
-    )
-    return {"text/html": page, "text/plain": f"MindView at {_servers[key].url}"}
+    url = _servers[key].url
+    return {"text/html": _frame(url, height), "text/plain": f"MindView at {url}"}
+
+
+def _frame(url: str, height: int) -> str:
+    """The address as the kernel sees it, which a script replaces by what the browser can reach."""
+    parts, name = urlsplit(url), f"mindview-{secrets.token_hex(8)}"
+    script = _LOOPBACK_HINT if parts.hostname in ("127.0.0.1", "localhost", "::1") else _NOTEBOOK_HOST
+    if template := _proxy_template():
+        address = template.replace("{port}", str(parts.port)).replace("%PORT%", str(parts.port))
+        url, script = address + (f"?{parts.query}" if parts.query else ""), ""
+    elif _in_colab():
+        script = _COLAB_PROXY
+    url = html.escape(url)
+    return f"""<div id="{name}"><iframe src="{url}" title="MindView" width="100%" height="{height}"
+style="border: 0" allow="clipboard-write"></iframe>
+<a href="{url}" target="_blank">Open MindView in a new tab</a> <span></span></div><script>(async () => {{
+const [frame, link, hint] = document.getElementById("{name}").children, url = new URL(link.href);
+const onWeb = location.protocol.startsWith("http");
+{script}
+}})()</script>"""
+
+
+def _in_colab() -> bool:
+    return "google.colab" in sys.modules
 
 
 def _chooses_access(arguments: tuple[str, ...]) -> bool:
@@ -99,14 +125,8 @@ def _chooses_access(arguments: tuple[str, ...]) -> bool:
 def _proxy_template() -> str | None:
     """A kernel on another machine is reached through a proxy, such as jupyter-server-proxy."""
     hub = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
-    return os.environ.get("MINDVIEW_NOTEBOOK_URL") or (hub and f"{hub}proxy/{{port}}/")
-
-
-def _as_the_browser_sees(url: str) -> str:
-    if not (template := _proxy_template()):
-        return url
-    parts = urlsplit(url)
-    return template.replace("{port}", str(parts.port)) + (f"?{parts.query}" if parts.query else "")
+    chosen = os.environ.get("MINDVIEW_NOTEBOOK_URL") or os.environ.get("TENSORBOARD_PROXY_URL")
+    return chosen or (hub and f"{hub}proxy/{{port}}/")
 
 
 def mindview(line: str) -> None:

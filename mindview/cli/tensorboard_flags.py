@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from mindview.cli.variables import prefer_typed, typed
+from mindview.version import __version__
 
 DEFAULT_PORT = 6006
 EVERY_ADDRESS = "0.0.0.0"
@@ -26,6 +27,7 @@ IGNORED = {
     **dict.fromkeys(("load_fast", "max_reload_threads", "reload_task", "generic_data"), _ONE_READER),
     **dict.fromkeys(("extra_data_server_flags", "grpc_creds_type"), _ONE_READER),
     **dict.fromkeys(("verbosity", "stderrthreshold", "logtostderr", "alsologtostderr"), _QUIET),
+    **dict.fromkeys(("log_dir", "logger_levels", "showprefixforinfo"), _QUIET),
 }
 _INSPECT = "to look at logs without a browser, use `mindview check` or `mindview export`"
 # Flags that ask for something else than a dashboard of logs, and what to do.
@@ -33,7 +35,8 @@ REFUSED = {
     **dict.fromkeys(("inspect", "event_file", "tag"), _INSPECT),
     **dict.fromkeys(("db", "db_import", "grpc_data_provider"), "MindView reads log folders, so use --logdir"),
 }
-_SWITCHES = "logtostderr", "alsologtostderr", "inspect", "db_import"
+_SWITCHES = "logtostderr", "alsologtostderr", "showprefixforinfo", "inspect", "db_import"
+_ALIASES = {"verbosity": ("-v", "--v")}
 _NAMED = re.compile(r"(?![a-zA-Z][\w.]*://|/)([^:]*):(.*)", re.DOTALL)
 
 Callback = Callable[..., None]
@@ -53,7 +56,7 @@ def tensorboard_flags(callback: Callback) -> Callback:
     def translated(**options: Any) -> None:
         callback(**translate(options))
 
-    options = [
+    options: list[Callable[[Any], Any]] = [
         click.option(
             "--logdir",
             "tb_logdir",
@@ -63,9 +66,15 @@ def tensorboard_flags(callback: Callback) -> Callback:
         ),
         click.option("--logdir_spec", metavar="NAME:DIR,...", help="Several log folders, on port 6006."),
         click.option("--bind_all", is_flag=True, help=f"The same as --host {EVERY_ADDRESS}."),
-        *(click.option(f"--{name}", is_flag=name in _SWITCHES, hidden=True) for name in (*IGNORED, *REFUSED)),
+        click.version_option(__version__, "--version_tb", message="%(version)s", hidden=True),
+        *map(_hidden_option, (*IGNORED, *REFUSED)),
     ]
     return functools.reduce(lambda command, add: add(command), reversed(options), translated)
+
+
+def _hidden_option(name: str) -> Callable[[Callback], Callback]:
+    flags = f"--{name}/--no{name}" if name in _SWITCHES else f"--{name}"
+    return click.option(flags, *_ALIASES.get(name, ()), name, hidden=True)
 
 
 def translate(options: dict[str, Any]) -> dict[str, Any]:
