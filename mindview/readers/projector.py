@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -19,6 +20,9 @@ MAX_DIMENSIONS = 200_000
 MAX_VALUES = 128 << 20  # 512 MiB as float32.
 MAX_LINE_BYTES = 32 * MAX_DIMENSIONS
 
+# NumPy writes a header so. A spreadsheet's #N/A or #DIV/0! is a cell, and its line a vector.
+_COMMENT = re.compile(rb"#(?!N/A|[A-Z/0]+[!?]|#+(\t|$))")
+_SPREADSHEET_ERROR = re.compile(rb"#(N/A|[A-Z/0]+[!?])")
 _PLAIN_NUMBERS = b"0123456789.eE+-\t\n"
 
 
@@ -127,9 +131,9 @@ def _any_rows(text: bytes, width: int, first_number: int) -> NDArray[np.float64]
     rows = []
     for number, line in enumerate(text.splitlines(), first_number):
         row = []
-        for cell in line.split() if not line.startswith(b"#") else ():  # NumPy writes a header as a comment.
+        for cell in () if _COMMENT.match(line) else line.split():
             try:
-                row.append(float(cell.strip(b'"')))
+                row.append(float(b"nan" if _SPREADSHEET_ERROR.fullmatch(cell) else cell.strip(b'"')))
             except ValueError:
                 shown = cell[:30].decode(errors="replace")
                 raise ValueError(f"line {number} has {shown!r} where tab-separated numbers belong") from None
