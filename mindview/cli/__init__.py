@@ -13,6 +13,7 @@ from mindview.errors import MindViewError
 from mindview.version import __version__
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
+FIRST_COMMANDS = "serve demo start stop index cache export check graph diff shapes opcheck".split()  # noqa: SIM905
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
@@ -28,9 +29,19 @@ class Commands(click.Group):
         return add_variables(command, cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*COMMANDS, "--help", "-h", "--version"):
+        if args and (args[0] not in (*COMMANDS, "--help", "-h", "--version") or self._is_folder(ctx, *args)):
             args = ["serve", *args]
         return super().parse_args(ctx, args)
+
+    def _is_folder(self, ctx: click.Context, name: str, *rest: str) -> bool:
+        """`mindview FOLDER` serves that folder, and no later command with the same name takes that away."""
+        if name not in COMMANDS or name in FIRST_COMMANDS or not os.path.exists(name):
+            return False
+        try:
+            _, paths, _ = self.get_command(ctx, "serve").make_parser(ctx).parse_args([name, *rest])
+        except click.UsageError:
+            return False
+        return not paths and not {"-h", "--help"}.intersection(rest)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
