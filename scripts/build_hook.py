@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +13,32 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SCANNER_SOURCE = "mindview/readers/_scanner.c"
 SCANNER = "mindview/readers/_scanner.abi3.so"
+ZIG = [
+    sys.executable,
+    "-m",
+    "ziglang",
+    "cc",
+    "-mcpu=baseline",
+]  # A cluster's CPUs differ.
 
 
-def compile_scanner(root: Path) -> bool:
-    """Return whether it worked. Without a compiler the Python reader takes over."""
-    (root / SCANNER).unlink(missing_ok=True)
+def compile_scanner(compiler: list[str], root: Path, output: Path) -> str | None:
+    """Return why it failed, if it did."""
     command = [
-        *shlex.split(os.environ.get("CC", "cc")),
+        *compiler,
         *("-O3", "-std=c11", "-shared", "-fPIC", f"-I{sysconfig.get_path('include')}"),
         *(("-undefined", "dynamic_lookup") if sys.platform == "darwin" else ()),
-        *(SCANNER_SOURCE, "-o", SCANNER),
+        *(SCANNER_SOURCE, "-o", str(output)),
     ]
     try:
-        subprocess.run(command, cwd=root, check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        print(f"Could not compile the scanner, so logs will load more slowly: {error}", file=sys.stderr)
-        return False
-    return True
+        done = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    except OSError as error:
+        return str(error)
+    return done.stderr if done.returncode else None
+
+
+def own_compiler() -> list[str]:
+    return shlex.split(os.environ.get("CC", "cc"))
 
 
 def build_frontend(frontend: Path) -> None:
@@ -47,10 +57,19 @@ def build_frontend(frontend: Path) -> None:
 
 
 class BuildHook(BuildHookInterface):  # type: ignore[misc]
+    def dependencies(self) -> list[str]:
+        """Zig's compiler comes from PyPI, where the machine has none that works."""
+        with tempfile.TemporaryDirectory() as folder:
+            failure = compile_scanner(own_compiler(), Path(self.root), Path(folder, "trial.so"))
+        return ["ziglang>=0.13"] if failure else []
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         build_frontend(root / "frontend")
-        if compile_scanner(root):
-            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-            build_data.update(pure_python=False, tag=f"cp310-abi3-{platform}")
-            build_data["artifacts"].append(SCANNER)
+        (output := root / SCANNER).unlink(missing_ok=True)
+        if compile_scanner(own_compiler(), root, output) and (failure := compile_scanner(ZIG, root, output)):
+            print(f"Could not compile the scanner, so logs will load more slowly: {failure}", file=sys.stderr)
+            return
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"cp310-abi3-{platform}")
+        build_data["artifacts"].append(SCANNER)

@@ -75,7 +75,7 @@ def serve(
     if not COMPILED:
         click.echo(
             "The C scanner is not built, so the slower Python reader is used. "
-            "To build it, install a C compiler and reinstall MindView."
+            "To build it, install Python's headers (python3-dev) and reinstall MindView."
         )
 
     def open_logs() -> Logs:
