@@ -1,6 +1,8 @@
-"""The one model for settings that either format logs: flat names with a number, text or truth value."""
+"""The one model for settings that any format logs: flat names with a number, text or truth value."""
 
 import json
+import math
+import re
 import sys
 from collections.abc import Mapping
 
@@ -8,6 +10,18 @@ import numpy as np
 
 Setting = float | str | bool
 Settings = dict[str, Setting]
+
+MAX_SETTINGS_BYTES = 4 << 20  # Of a document, and of its names and values with every alias spelt out.
+MAX_DEPTH = 100
+TOO_LARGE = f"it holds more than the limit of {MAX_SETTINGS_BYTES >> 20} MiB of settings"
+TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
+
+_VALUE_BYTES = 32  # What a value counts for, besides its text.
+_LISTED_ITEMS = 32
+_VOCABULARIES = "id2label", "label2id"
+_NUMBER = re.compile(r"[-+]?(?!0\d)(?=\.?\d)\d{0,300}(?P<fraction>(\.\d*)?(e[-+]?\d+)?)", re.ASCII)
+_WORDS: dict[str, Setting | None] = {"true": True, "false": False, "null": None, "~": None, "": None}
+_WORDS |= {".inf": math.inf, "-.inf": -math.inf, ".nan": math.nan}
 
 
 def text(logged: str | bytes) -> str:
@@ -38,3 +52,39 @@ def flatten(value: object, name: str = "") -> Settings:
     else:
         return {name: value} if isinstance(value, int) else {}
     return {key: leaf for part, item in parts for key, leaf in flatten(item, part).items()}
+
+
+def bounded(value: object, name: str = "") -> Settings:
+    """As `flatten`, for a document from a user's file. Raises ValueError if it is no mapping, or too large.
+
+    A long list, such as a data set's classes, is one setting.
+    """
+    if not isinstance(value, Mapping):
+        raise ValueError("it holds no names with values")
+    room = MAX_SETTINGS_BYTES
+
+    def measured(item: object, name_length: int, depth: int) -> object:
+        nonlocal room
+        room -= _VALUE_BYTES + name_length + (len(item) if isinstance(item, str) else 0)
+        if room < 0 or depth > MAX_DEPTH:
+            raise ValueError(TOO_DEEP if room >= 0 else TOO_LARGE)
+        if isinstance(item, Mapping):
+            parts = {
+                str(key): measured(part, name_length + len(str(key)), depth + 1) for key, part in item.items()
+            }
+            return parts | {key: json.dumps(parts[key]) for key in _VOCABULARIES if key in parts}
+        if isinstance(item, list | tuple):
+            items = [measured(part, name_length, depth + 1) for part in item]
+            return items if len(items) <= _LISTED_ITEMS else json.dumps(items)
+        return item if item is None or isinstance(item, str | int | float) else str(item)
+
+    return flatten(measured(value, len(name), 0), name)
+
+
+def literal(spelling: str) -> Setting | None:
+    """The number or truth value that Python, JSON or YAML prints so. `007` stays text."""
+    if (word := spelling.lower()) in _WORDS:
+        return _WORDS[word]
+    if number := _NUMBER.fullmatch(word):
+        return float(word) if number["fraction"] else int(word)
+    return spelling
