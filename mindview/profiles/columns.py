@@ -1,0 +1,186 @@
+"""Gather batches of events into columns, in the order of the file."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
+from operator import attrgetter
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+from numpy.typing import NDArray
+
+from mindview.profiles.events import Batch, Event
+from mindview.profiles.model import Array
+
+K = TypeVar("K", bound=Hashable)
+Id = int | str
+
+EXACT_US = 2.0**43  # Below this, a double holds a time to the nanosecond.
+MAX_US = 4e15  # The year 2096 in Unix time. Sums of two times in nanoseconds must fit 64 bits.
+INSTANT = "instant"  # The category under which instants are kept, as spans of no duration.
+KNOWN_PHASES = b"XMCiIstf"
+DEVICE_TYPES = {0: "CPU", 1: "GPU", 6: "GPU", 12: "XPU", 13: "MPS", 19: "MTIA", 20: "NPU"}  # c10::DeviceType
+
+
+class _Time(Struct, gc=False):
+    ts: Decimal = Decimal(0)
+
+
+class _Arguments(Struct, gc=False):
+    args: dict[str, Any] = {}
+
+
+_decode_times = msgspec.json.Decoder(list[_Time]).decode
+_decode_raw = msgspec.json.Decoder(list[Raw]).decode
+_decode_arguments = msgspec.json.Decoder(_Arguments).decode
+
+
+def numbering(*first: K) -> dict[K, int]:
+    """Gives each key that it has not met the next number."""
+    return defaultdict(itertools.count(len(first)).__next__, {key: at for at, key in enumerate(first)})
+
+
+class Table:
+    """Named columns that grow by batches."""
+
+    def __init__(self) -> None:
+        self._parts: dict[str, list[Array]] = defaultdict(list)
+
+    def add(self, **columns: Array) -> None:
+        for name, column in columns.items():
+            self._parts[name].append(column)
+
+    def take(self, name: str) -> Array:
+        """A column can be taken once, which frees its parts."""
+        return np.concatenate(self._parts.pop(name, None) or [np.zeros(0, np.int64)])
+
+
+class Columns:
+    """Times are nanoseconds on the trace's own clock."""
+
+    def __init__(self) -> None:
+        self.spans, self.flows, self.samples = Table(), Table(), Table()
+        # Name, category, process, thread and Ascend's task type.
+        self.kinds: dict[tuple[str, str | None, Id, Id, str], int] = numbering()
+        self.shapes, self.stacks, self.modules = numbering(b""), numbering(""), numbering("")
+        self.threads: dict[tuple[Id, Id], int] = numbering()  # Of flows.
+        self.counters: dict[tuple[str | None, str, str], int] = numbering()  # Process (None: memory), name, key.
+        self.metadata: dict[tuple[str, str, str], object] = {}  # By its name, process and thread.
+        self.batch_starts = [0]  # The number of each batch's first event.
+        self.span_count = self.untimed = 0
+        self.other_phases: Counter[str] = Counter()
+
+    def add(self, batch: Batch) -> None:
+        events = batch.events
+        letters = "".join([event.ph for event in events]).encode()
+        phases = np.frombuffer(letters, "S1")
+        self.other_phases.update(letters.translate(None, KNOWN_PHASES).decode())
+        times, timed = _times(batch)
+        durations = _column(events, "dur", np.float64)
+        spans, instants = phases == b"X", timed & ((phases == b"i") | (phases == b"I"))
+        usable = spans & timed & (durations >= 0) & (durations < MAX_US)
+        self.span_count += int(spans.sum())
+        self.untimed += int((spans & ~usable).sum())
+        with_values = (phases == b"M") | (timed & (phases == b"C"))
+        for at in np.flatnonzero(instants).tolist():
+            if events[at].name == "[memory]":
+                with_values[at] = True
+            else:
+                events[at].cat, durations[at], usable[at] = INSTANT, 0, True
+        self._add_spans(batch, usable, times[usable], _nanoseconds(durations[usable]))
+        self._add_flows(events, timed & ((phases == b"s") | (phases == b"f")), phases == b"s", times)
+        if with_values.any():
+            self._add_values(batch, np.flatnonzero(with_values).tolist(), times.tolist())
+        self.batch_starts.append(self.batch_starts[-1] + len(events))
+
+    def _add_spans(self, batch: Batch, chosen: NDArray[np.bool_], starts: Array, durations: Array) -> None:
+        spans = list(itertools.compress(batch.events, chosen.tobytes()))
+        arguments = [span.args for span in spans]
+
+        def numbered(numbers: dict[Any, int], values: Sequence[Any]) -> Array:
+            return _numbers(numbers, values) if any(values) else np.zeros(len(spans), np.int8)
+
+        shapes = [each.shapes for each in arguments]
+        self.spans.add(
+            start=starts,
+            end=starts + durations,
+            event=(np.flatnonzero(chosen) + self.batch_starts[-1]).astype(np.int32),
+            kind=_numbers(self.kinds, [(s.name, s.cat, s.pid, s.tid, s.args.task) for s in spans]),
+            correlation=np.fromiter(map(hash, [each.correlation for each in arguments]), np.int64, len(spans)),
+            shape=numbered(self.shapes, list(map(bytes, shapes)) if any(shapes) else ()),
+            stack=numbered(self.stacks, [each.stack for each in arguments]),
+            module=numbered(self.modules, [each.module for each in arguments]),
+        )
+
+    def _add_flows(self, events: list[Event], chosen: NDArray[np.bool_], begins: Array, times: Array) -> None:
+        flows = list(itertools.compress(events, chosen.tobytes()))
+        self.flows.add(
+            id=np.array([hash((flow.cat, flow.id)) for flow in flows], np.int64),
+            thread=_numbers(self.threads, [(flow.pid, flow.tid) for flow in flows]),
+            time=times[chosen],
+            begins=begins[chosen],
+        )
+
+    def _add_values(self, batch: Batch, chosen: list[int], times: list[int]) -> None:
+        """Metadata, counters and allocations, whose arguments have no fixed keys."""
+        texts, samples = _decode_raw(batch.text), []
+        for at in chosen:
+            event = batch.events[at]
+            try:
+                args = _decode_arguments(texts[at]).args
+            except (msgspec.DecodeError, ValueError):
+                self.untimed += 1
+                continue
+            if event.ph == "M":
+                thread = str(event.tid) if event.name.startswith("thread") else ""
+                self.metadata[event.name, str(event.pid), thread] = next(iter(args.values()), "")
+                continue
+            for counter, value in _readings(event, args):
+                if type(value) in (int, float) and abs(value) < 1e300:
+                    samples.append((self.counters[counter], times[at], value))
+        if samples:
+            counters, moments, values = zip(*samples, strict=True)
+            self.samples.add(
+                counter=np.array(counters, np.int32), time=np.array(moments), value=np.array(values, float)
+            )
+
+
+def _readings(event: Event, args: dict[str, Any]) -> list[tuple[tuple[str | None, str, str], Any]]:
+    if event.ph == "C":
+        # Ascend writes the counters of many units under one name, and the unit as an argument.
+        name = f"{event.name} {args.pop('acc_id')}" if "acc_id" in args else event.name
+        return [((str(event.pid), name, key), value) for key, value in args.items()]
+    kind, number = args.get("Device Type", 0), args.get("Device Id")
+    device = DEVICE_TYPES.get(kind, "Device") if isinstance(kind, int) else "Device"
+    device += f" {number}" if isinstance(number, int) and number >= 0 else ""
+    keys = ("Total Allocated", "Total Reserved") if "Total Allocated" in args else ("Bytes",)
+    return [((None, device, key), args.get(key)) for key in keys]
+
+
+def _column(events: list[Event], field: str, dtype: type) -> Array:
+    return np.fromiter(map(attrgetter(field), events), dtype, len(events))
+
+
+def _numbers(numbers: dict[K, int], keys: Iterable[K]) -> Array:
+    return np.fromiter(map(numbers.__getitem__, keys), np.int32)
+
+
+def _nanoseconds(microseconds: Array) -> Array:
+    whole = np.floor(microseconds)
+    times: Array = whole.astype(np.int64) * 1000 + np.rint((microseconds - whole) * 1000).astype(np.int64)
+    return times
+
+
+def _times(batch: Batch) -> tuple[Array, NDArray[np.bool_]]:
+    """When each event happened, and whether it says."""
+    rough = _column(batch.events, "ts", np.float64)
+    timed = np.abs(rough) < MAX_US
+    rough[~timed] = 0
+    times = _nanoseconds(rough)
+    if (times[rough > EXACT_US] % 1000).any():
+        exact = itertools.compress(_decode_times(batch.text), timed.tobytes())
+        times[timed] = [int(each.ts * 1000) for each in exact]
+    return times, timed
