@@ -8,14 +8,14 @@ import numpy as np
 from mindview.profiles import origins
 from mindview.profiles.columns import INSTANT, Columns, numbering
 from mindview.profiles.links import link
-from mindview.profiles.model import Array, Counter, Label, Lane, Legend, Role, Trace
+from mindview.profiles.model import MEMORY, Array, Counter, Label, Lane, Legend, Role, Trace
 from mindview.profiles.nesting import nest
 from mindview.profiles.roles import label_of
 from mindview.readers.formats import natural_key
 
-MEMORY = "Memory"  # The process under which allocations are shown.
 MAIN, PYTHON, ASIDE = range(3)  # The lanes of a thread. Only spans of the first count against self times.
 _LAYERS = {Role.PYTHON: PYTHON, Role.OTHER: ASIDE, Role.FRAME: ASIDE}
+_ASCEND_MEMORY = "NPU MEM", "APP/HBM", "KB"  # All that the process holds on the device.
 _MEMORY_NAMES = {"Total Allocated": "allocated", "Bytes": "allocated", "Total Reserved": "reserved"}
 
 
@@ -152,7 +152,10 @@ def _counters(columns: Columns, names: _Names) -> tuple[list[Counter], Array, Ar
         if key == "Bytes" and pid is None:  # Early versions of Kineto give only each change.
             value[first:end] = np.cumsum(value[first:end])
             value[first:end] -= min(0, value[first:end].min())
-        if pid is not None:
+        if pid is not None and (names.process(pid), name, key) == _ASCEND_MEMORY:
+            value[first:end] *= 1024
+            counters.append(Counter(MEMORY, "NPU reserved", "bytes", first, end))
+        elif pid is not None:
             counters.append(Counter(names.title(pid), name, "" if key in ("value", name) else key, first, end))
         elif key != "Total Reserved" or value[first:end].any():
             counters.append(Counter(MEMORY, f"{name} {_MEMORY_NAMES[key]}", "bytes", first, end))

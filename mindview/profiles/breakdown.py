@@ -30,6 +30,7 @@ class Breakdown:
                 for extreme, times in ((np.min, trace.start), (np.max, trace.end))
             )
         self.compute, self.communication, self.loading = self._covers()
+        self._busy = self.compute | self.communication | self.loading
 
     def _covers(self) -> tuple[Cover, Cover, Cover]:
         """Each moment counts for one of these at most."""
@@ -54,7 +55,7 @@ class Breakdown:
         return self._trace.labelled([label.role is Role.PHASE and label.name == name for label in labels])
 
     def idle(self) -> Cover:
-        return Cover(self._starts, self._ends) - (self.compute | self.communication | self.loading)
+        return Cover(self._starts, self._ends) - self._busy
 
     def splits(self) -> tuple[list[Split], Split]:
         """Those of the steps, and their sum."""
@@ -68,7 +69,7 @@ class Breakdown:
 
     def full_steps(self) -> int:
         lengths = self._trace.durations(self._steps)
-        busy = (self.compute | self.loading).within(self._starts, self._ends)[: len(lengths)] > 0
+        busy = self._busy.within(self._starts, self._ends)[: len(lengths)] > 0
         return int((busy & (lengths * 100 > np.median(lengths))).sum()) if len(lengths) else 0
 
     def device(self) -> Device | None:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+MEMORY = "Memory"  # The process of counters such as `GPU 0 allocated` and `GPU 0 reserved`.
+
 
 class Role(enum.IntEnum):
     """What a span is to the analyses."""

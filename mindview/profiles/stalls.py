@@ -5,6 +5,7 @@ import numpy as np
 from mindview.profiles.cover import Cover
 from mindview.profiles.model import Array, Purpose, Role, Trace
 from mindview.profiles.summary import Stall, Stalls
+from mindview.profiles.tables import sum_by_label
 
 SHORT_GAP_NS = 1_000_000  # A host that only launches does not leave a longer one.
 WAKING_NS = 200_000  # How soon after the device has run dry a call that waited for it returns.
@@ -60,9 +61,6 @@ def _busiest(trace: Trace, gaps: Cover) -> str:
     spans = trace.having(Role.OPERATOR, Role.RUNTIME, Role.ANNOTATION)
     if not len(spans) or not len(gaps.starts):
         return ""
-    inside = gaps.within(trace.start[spans], trace.end[spans])
-    size, nested = len(trace.legend.labels), trace.parent[spans] >= 0
-    totals = np.bincount(trace.label[spans], inside, size)
-    totals -= np.bincount(trace.label[trace.parent[spans[nested]]], inside[nested], size)
+    _, totals = sum_by_label(trace, spans, gaps.within(trace.start[spans], trace.end[spans]))
     totals[[label.purpose is Purpose.STEP for label in trace.legend.labels]] = 0
     return trace.legend.labels[totals.argmax()].name if totals.max() * 5 >= gaps.total() else ""

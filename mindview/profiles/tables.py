@@ -1,5 +1,7 @@
 """Sum operators and kernels by name, and by shape, module or source line."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from mindview.profiles.columns import numbering
@@ -52,3 +54,24 @@ def _device_times(trace: Trace) -> Array:
         nested = trace.parent[spans] >= 0
         spans, durations = trace.parent[spans[nested]], durations[nested]
     return times
+
+
+def within(trace: Trace, start: int, end: int, lanes: Collection[int]) -> tuple[Array, Array, Array]:
+    """By label: the count, total and self time of the spans' parts between two times. No lanes means all."""
+    parts = [np.zeros(0, int)]
+    for number, lane in enumerate(trace.legend.lanes):
+        if number in lanes or not lanes:
+            last = lane.first + int(np.searchsorted(trace.start[lane.first : lane.end], end))
+            parts.append(lane.first + np.flatnonzero(trace.end[lane.first : last] > start))
+    spans, size = np.concatenate(parts), len(trace.legend.labels)
+    inside = np.minimum(trace.end[spans], end) - np.maximum(trace.start[spans], start)
+    totals, own = sum_by_label(trace, spans, inside)
+    return np.bincount(trace.label[spans], minlength=size), totals, own
+
+
+def sum_by_label(trace: Trace, spans: Array, times: Array) -> tuple[Array, Array]:
+    """The sums of some time that each span has, and the same less that of the spans directly inside."""
+    size, nested = len(trace.legend.labels), trace.parent[spans] >= 0
+    totals = np.bincount(trace.label[spans], times, size).astype(float)
+    inner = np.bincount(trace.label[trace.parent[spans[nested]]], times[nested], size)
+    return totals, np.maximum(totals - inner, 0)

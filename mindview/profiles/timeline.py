@@ -57,7 +57,8 @@ class Pyramid:
         self._trace = trace
         self._spans = spans[np.argsort(trace.row[spans], kind="stable")].astype(np.int32)
         blocks = Blocks.of(trace, self._spans)
-        rows = np.arange(sum(lane.rows for lane in trace.legend.lanes) + 1)
+        self.rows = sum(lane.rows for lane in trace.legend.lanes)
+        rows = np.arange(self.rows + 1)
         self._levels: list[tuple[Array, list[int], Blocks | None]] = []  # Starts, where each row begins, blocks.
         self._levels.append((blocks.start, np.searchsorted(blocks.row, rows).tolist(), None))
         self._shifts = [0]
