@@ -42,7 +42,9 @@ class _Names:
 
     def title(self, pid: str) -> str:
         label, name = str(self._metadata.get(("process_labels", pid, ""), "")), self.process(pid)
-        return f"{label}: {name}" if label and label != name else f"Process {name}" if name.isdigit() else name
+        return (
+            f"{label}: {name}" if label and label != name else f"Process {name}" if name.isdigit() else name
+        )
 
     def thread(self, pid: str, tid: str) -> str:
         name = str(self._metadata.get(("thread_name", pid, tid), tid)).strip()
@@ -68,7 +70,8 @@ def assemble(columns: Columns) -> Assembled:
     order = _in_order(lane, start, end)
     bounds = np.cumsum(np.bincount(lane + 1, minlength=len(places) + 1)).tolist()
     order, bounds = order[bounds[0] :], [bound - bounds[0] for bound in bounds]
-    start, end, label = start[order], end[order], label_of_kind[kind[order]]
+    start, end, kind = start[order], end[order], kind[order]
+    label = label_of_kind[kind]
     origin = int(start.min()) if len(start) else 0
     start -= origin
     end -= origin
@@ -112,7 +115,7 @@ def assemble(columns: Columns) -> Assembled:
     )
     flow_threads = np.array([threads.get((str(pid), str(tid)), -1) for pid, tid in columns.threads], int)
     link(trace, spans.take("correlation")[order], columns.flows, flow_threads, origin)
-    origins.attribute(trace, columns, order)
+    origins.attribute(trace, columns, kind, spans.take("shape")[order])
     return Assembled(trace, origin, strays)
 
 
@@ -120,8 +123,8 @@ def _classify(columns: Columns, names: _Names) -> tuple[list[Label], list[_Place
     """Labels and lanes, and those of each kind. Instants on threads that have no spans get lane -1."""
     labels: dict[Label, int] = numbering()
     label_of_kind, place_of_kind = [], []
-    for name, category, *ids, task in columns.kinds:
-        pid, tid = map(str, ids)
+    for name, category, process, thread, task, *_ in columns.kinds:
+        pid, tid = str(process), str(thread)
         label = label_of(name, category or "", names.process(pid), names.thread(pid, tid), task)
         label_of_kind.append(labels[label])
         place_of_kind.append(_Place(pid, tid, _LAYERS.get(label.role, MAIN)))
@@ -156,7 +159,9 @@ def _counters(columns: Columns, names: _Names) -> tuple[list[Counter], Array, Ar
             value[first:end] *= 1024
             counters.append(Counter(MEMORY, "NPU reserved", "bytes", first, end))
         elif pid is not None:
-            counters.append(Counter(names.title(pid), name, "" if key in ("value", name) else key, first, end))
+            counters.append(
+                Counter(names.title(pid), name, "" if key in ("value", name) else key, first, end)
+            )
         elif key != "Total Reserved" or value[first:end].any():
             counters.append(Counter(MEMORY, f"{name} {_MEMORY_NAMES[key]}", "bytes", first, end))
     counters.sort(key=lambda each: (each.process != MEMORY, each.process, natural_key(each.name)))

@@ -37,7 +37,9 @@ class Breakdown:
         trace = self._trace
         loaders = trace.having(Purpose.LOADING)
         # A loader on another thread than the steps' prefetches, and keeps nobody waiting.
-        loaders = loaders[np.isin(trace.lane_of(loaders), trace.lane_of(self._steps)) | (not len(self._steps))]
+        loaders = loaders[
+            np.isin(trace.lane_of(loaders), trace.lane_of(self._steps)) | (not len(self._steps))
+        ]
         loading, fetching = Cover.of(trace, loaders), Cover.of(trace, trace.having(Purpose.FETCHING))
         communication = Cover.of(trace, self._collectives) | Cover.of(trace, self._phase("Communication"))
         if self.has_device:
@@ -76,12 +78,16 @@ class Breakdown:
         trace = self._trace
         if len(self._phases):
             names = "Computing", "Communication", "Communication(Not Overlapped)", "Free"
-            compute, communication, exposed, idle = (int(trace.durations(self._phase(n)).sum()) for n in names)
+            compute, communication, exposed, idle = (
+                int(trace.durations(self._phase(n)).sum()) for n in names
+            )
             overlap = max(0, communication - exposed)
         elif len(self._work):
             kernels = Cover.of(trace, self._computing)
             labels = trace.legend.labels  # A collective of the host's is no time of the device's.
-            on_device = [each.purpose is Purpose.COLLECTIVE and each.role is not Role.ANNOTATION for each in labels]
+            on_device = [
+                each.purpose is Purpose.COLLECTIVE and each.role is not Role.ANNOTATION for each in labels
+            ]
             collectives = Cover.of(trace, trace.labelled(on_device))
             busy = Cover.of(trace, self._work) | collectives
             compute, communication = kernels.total(), collectives.total()
@@ -97,7 +103,10 @@ class Breakdown:
         trace = self._trace
         spans = self._collectives[np.argsort(trace.start[self._collectives], kind="stable")]
         steps = np.searchsorted(self._starts, trace.start[spans], "right") - 1
-        names = {label: _SERIAL.sub("", trace.legend.labels[label].name) for label in set(trace.label[spans].tolist())}
+        names = {
+            label: _SERIAL.sub("", trace.legend.labels[label].name)
+            for label in set(trace.label[spans].tolist())
+        }
         columns = steps, trace.label[spans], trace.start[spans] / 1000, trace.durations(spans) / 1000
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return [Collective(step, names[label], start, us) for step, label, start, us in rows if step >= 0]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable
 from decimal import Decimal
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from mindview.profiles.model import Array
 
 K = TypeVar("K", bound=Hashable)
 Id = int | str
+CounterKey = tuple[str | None, str, str]  # Process (None for allocations), name and argument.
 
 EXACT_US = 2.0**43  # Below this, a double holds a time to the nanosecond.
 MAX_US = 4e15  # The year 2096 in Unix time. Sums of two times in nanoseconds must fit 64 bits.
@@ -55,7 +56,7 @@ class Table:
 
     def take(self, name: str) -> Array:
         """A column can be taken once, which frees its parts."""
-        return np.concatenate(self._parts.pop(name, None) or [np.zeros(0, np.int64)])
+        return np.concatenate(self._parts.pop(name, [np.zeros(0, np.int64)]))
 
 
 class Columns:
@@ -63,11 +64,11 @@ class Columns:
 
     def __init__(self) -> None:
         self.spans, self.flows, self.samples = Table(), Table(), Table()
-        # Name, category, process, thread and Ascend's task type.
-        self.kinds: dict[tuple[str, str | None, Id, Id, str], int] = numbering()
-        self.shapes, self.stacks, self.modules = numbering(b""), numbering(""), numbering("")
+        # Name, category, process, thread, Ascend's task type, call stack and module.
+        self.kinds: dict[tuple[str, str | None, Id, Id, str, str, str], int] = numbering()
+        self.shapes = numbering(b"")
         self.threads: dict[tuple[Id, Id], int] = numbering()  # Of flows.
-        self.counters: dict[tuple[str | None, str, str], int] = numbering()  # Process (None: memory), name, key.
+        self.counters: dict[CounterKey, int] = numbering()
         self.metadata: dict[tuple[str, str, str], object] = {}  # By its name, process and thread.
         self.batch_starts = [0]  # The number of each batch's first event.
         self.span_count = self.untimed = 0
@@ -97,29 +98,25 @@ class Columns:
         self.batch_starts.append(self.batch_starts[-1] + len(events))
 
     def _add_spans(self, batch: Batch, chosen: NDArray[np.bool_], starts: Array, durations: Array) -> None:
-        spans = list(itertools.compress(batch.events, chosen.tobytes()))
-        arguments = [span.args for span in spans]
-
-        def numbered(numbers: dict[Any, int], values: Sequence[Any]) -> Array:
-            return _numbers(numbers, values) if any(values) else np.zeros(len(spans), np.int8)
-
-        shapes = [each.shapes for each in arguments]
+        spans, kinds = list(itertools.compress(batch.events, chosen.tobytes())), self.kinds
+        shapes = [span.args.shapes for span in spans]
+        shape = _numbers([self.shapes[bytes(each)] for each in shapes]) if any(shapes) else None
         self.spans.add(
             start=starts,
             end=starts + durations,
             event=(np.flatnonzero(chosen) + self.batch_starts[-1]).astype(np.int32),
-            kind=_numbers(self.kinds, [(s.name, s.cat, s.pid, s.tid, s.args.task) for s in spans]),
-            correlation=np.fromiter(map(hash, [each.correlation for each in arguments]), np.int64, len(spans)),
-            shape=numbered(self.shapes, list(map(bytes, shapes)) if any(shapes) else ()),
-            stack=numbered(self.stacks, [each.stack for each in arguments]),
-            module=numbered(self.modules, [each.module for each in arguments]),
+            kind=_numbers(
+                [kinds[s.name, s.cat, s.pid, s.tid, (a := s.args).task, a.stack, a.module] for s in spans]
+            ),
+            correlation=np.fromiter(map(hash, [s.args.correlation for s in spans]), np.int64, len(spans)),
+            shape=np.zeros(len(spans), np.int8) if shape is None else shape,
         )
 
     def _add_flows(self, events: list[Event], chosen: NDArray[np.bool_], begins: Array, times: Array) -> None:
-        flows = list(itertools.compress(events, chosen.tobytes()))
+        flows, threads = list(itertools.compress(events, chosen.tobytes())), self.threads
         self.flows.add(
-            id=np.array([hash((flow.cat, flow.id)) for flow in flows], np.int64),
-            thread=_numbers(self.threads, [(flow.pid, flow.tid) for flow in flows]),
+            id=np.fromiter(map(hash, map(attrgetter("cat", "id"), flows)), np.int64, len(flows)),
+            thread=_numbers([threads[flow.pid, flow.tid] for flow in flows]),
             time=times[chosen],
             begins=begins[chosen],
         )
@@ -148,7 +145,7 @@ class Columns:
             )
 
 
-def _readings(event: Event, args: dict[str, Any]) -> list[tuple[tuple[str | None, str, str], Any]]:
+def _readings(event: Event, args: dict[str, Any]) -> list[tuple[CounterKey, Any]]:
     if event.ph == "C":
         # Ascend writes the counters of many units under one name, and the unit as an argument.
         name = f"{event.name} {args.pop('acc_id')}" if "acc_id" in args else event.name
@@ -164,8 +161,8 @@ def _column(events: list[Event], field: str, dtype: type) -> Array:
     return np.fromiter(map(attrgetter(field), events), dtype, len(events))
 
 
-def _numbers(numbers: dict[K, int], keys: Iterable[K]) -> Array:
-    return np.fromiter(map(numbers.__getitem__, keys), np.int32)
+def _numbers(numbers: list[int]) -> Array:
+    return np.fromiter(numbers, np.int32, len(numbers))
 
 
 def _nanoseconds(microseconds: Array) -> Array:

@@ -8,7 +8,6 @@ from msgspec import Struct
 from mindview.profiles.summary import KINDS, Kind, Split, Summary
 
 
-
 class Change(Struct, frozen=True, gc=False):
     """Times are self times."""
 
@@ -48,7 +47,9 @@ def mean_split(summaries: Sequence[Summary], per_step: bool) -> Split:
     """The mean over ranks of a step, or of all steps together."""
     shares = [len(summaries) * (summary.full_steps if per_step else 1) for summary in summaries]
     means = (
-        round(sum(getattr(each.whole, part) / share for each, share in zip(summaries, shares, strict=True)), 3)
+        round(
+            sum(getattr(each.whole, part) / share for each, share in zip(summaries, shares, strict=True)), 3
+        )
         for part in Split.__struct_fields__[2:]
     )
     return Split("Mean step" if per_step else "Whole trace", 0, *means)

@@ -85,7 +85,7 @@ class EventStream:
         while not self.complete:
             block = next(blocks, b"")
             batch, rest = self._take(rest + block, last=not block)
-            if (count := count + len(batch.events) ) + self.skipped > MAX_EVENTS:
+            if (count := count + len(batch.events)) + self.skipped > MAX_EVENTS:
                 raise self._too_large(f"holds more than the limit of {MAX_EVENTS:,} events")
             if len(rest) > MAX_EVENT_BYTES:
                 raise self._too_large(f"has an event above the limit of {MAX_EVENT_BYTES >> 20} MiB")
@@ -109,7 +109,9 @@ class EventStream:
                 if size > MAX_TRACE_BYTES:
                     raise self._too_large(f"unzips to more than the limit of {MAX_TRACE_BYTES >> 30} GiB")
                 if size > max(SMALL_BYTES, MAX_UNZIP_RATIO * self._file.tell()):
-                    raise self._too_large(f"unzips to more than the limit of {MAX_UNZIP_RATIO} times its size")
+                    raise self._too_large(
+                        f"unzips to more than the limit of {MAX_UNZIP_RATIO} times its size"
+                    )
                 if sum(map(len, pieces)) >= BLOCK_BYTES:
                     self._on_read(self._file.tell())
                     yield b"".join(pieces)
@@ -129,8 +131,8 @@ class EventStream:
         return Batch(array, _decode_events(array)), text[end:]
 
     def _one_by_one(self, text: bytes, last: bool) -> tuple[list[bytes], int]:
-        pieces, end = [], 0
-        characters = text.decode("latin-1")  # One for each byte, so that positions agree.
+        pieces: list[bytes] = []
+        end, characters = 0, text.decode("latin-1")  # One for each byte, so that positions agree.
         while (start := _skip_separators(text, end)) < len(text):
             if characters[start] == "]":
                 self.complete = True
@@ -157,8 +159,8 @@ class EventStream:
             _decode_event(piece)
             return piece
         with contextlib.suppress(*_UNREADABLE, TypeError):
-            event = {**_LENIENT.decode(piece.decode(errors="replace"))}
-            event = {key: value for key, value in event.items() if value is not None}
+            parsed: dict[str, Any] = {**_LENIENT.decode(piece.decode(errors="replace"))}
+            event = {key: value for key, value in parsed.items() if value is not None}
             for attempt in event, event | {"args": {}}:
                 with contextlib.suppress(*_UNREADABLE):
                     _decode_event(piece := json.dumps(attempt, ensure_ascii=False).encode(errors="replace"))

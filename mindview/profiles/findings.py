@@ -83,8 +83,8 @@ def findings(traces: Mapping[str, Summary]) -> list[ProfileFinding]:
     for kind, (worst, *others) in by_kind.items():
         message = worst.evidence
         if len(summaries) > 1 and kind != "straggler":
-            also = f", and {plural(len(others), 'other rank')} much the same" if others else ""
-            message = f"{message[:-1]} (on {_rank(summaries, worst.trace)}{also})."
+            also = f" (and less so on {plural(len(others), 'other')})" if others else ""
+            message = f"On {_rank(summaries, worst.trace)}{also}, {message[0].lower()}{message[1:]}"
         rank_number, share = summaries[worst.trace].rank, round(worst.share, 4)
         place = names[worst.trace], worst.start_us, worst.end_us
         found.append(ProfileFinding(kind, rank_number, message, REMEDIES[kind], share, *place))
@@ -97,7 +97,9 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
 
     def cause(kind: FindingKind, us: float, sentence: str, place: Split | Stall) -> _Cause:
         end = place.end_us if isinstance(place, Stall) else place.start_us + place.us
-        return _Cause(kind, trace, us / whole.us, sentence.replace("{}", _cost(us, summary), 1), place.start_us, end)
+        return _Cause(
+            kind, trace, us / whole.us, sentence.replace("{}", _cost(us, summary), 1), place.start_us, end
+        )
 
     worst = max(summary.windows, key=lambda step: step.loading_us)
     yield cause("input_bound", whole.loading_us, "Waiting for data takes {}.", worst)
@@ -107,7 +109,7 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
     if (stall := stalls.launching) and stall.count >= MIN_LAUNCH_GAPS:
         sentence = (
             f"The device waits between small launches for {{}}: {plural(stall.count, 'gap')} average "
-            f"{duration(stall.us / stall.count)}, and the median kernel runs for {duration(stalls.kernel_us)}."
+            f"{duration(stall.us / stall.count)}, and the median kernel takes {duration(stalls.kernel_us)}."
         )
         yield cause("launch_bound", stall.us, sentence, stall)
     if stall := stalls.synchronising:
@@ -118,7 +120,9 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
         yield cause("sync_bound", stall.us, sentence, stall)
     if stall := stalls.host:
         blamed = f", most of all in {stall.name}" if stall.name else ""
-        sentence = f"The device is idle for {{}} in {plural(stall.count, 'long gap')}, while the host works{blamed}."
+        sentence = (
+            f"The device is idle for {{}} in {plural(stall.count, 'long gap')}, while the host works{blamed}."
+        )
         yield cause("host_bound", stall.us, sentence, stall)
 
 
@@ -138,9 +142,10 @@ def _straggler(summaries: Sequence[Summary], steps: Sequence[StepAcrossRanks]) -
     if len(late) < STRAGGLER_STEPS * len(shared) or share < THRESHOLDS["straggler"]:
         return
     often = f" in {len(late):,} of {plural(len(shared), 'step')}" if len(shared) > 1 else ""
+    caused = sum(rank.late_us for step in shared for rank in step.ranks if rank.trace == trace)
     evidence = (
         f"{_rank(summaries, trace).capitalize()} is late{often}: in collectives the others wait for it for "
-        f"{_cost(sum(rank.late_us for step in shared for rank in step.ranks if rank.trace == trace), summary)}."
+        f"{_cost(caused, summary)}."
     )
     scale = summary.full_steps if have_steps(summaries) else 1
     for change in changes(others, [summary])[:1]:

@@ -69,7 +69,7 @@ def _entry(value: Any, kind: type, *path: str | int) -> Any:
     with contextlib.suppress(LookupError, TypeError):
         for key in path:
             value = value[key]
-        if type(value) is kind and (kind is not int or 0 <= value < 1 << 62):
+        if isinstance(value, kind) and not (isinstance(value, int) and abs(value) >> 62):
             return value
     return None
 
@@ -80,7 +80,11 @@ def _warnings(stream: EventStream, columns: Columns, strays: int) -> list[str]:
         (stream.skipped, "event", "Skipped {}, whose JSON is damaged."),
         (stream.repaired, "event", "Replaced invalid text or values in {}."),
         (columns.untimed, "event", "Left out {} with no usable time, duration or value."),
-        (strays, "operator", "Found {} that other spans overlap only in part. All their time counts as self time."),
+        (
+            strays,
+            "operator",
+            "Found {} that other spans overlap only in part. All their time counts as self time.",
+        ),
         (columns.other_phases.total(), "event", f"MindView does not show {{}} of phase {phases}."),
     )
     cut = [] if stream.complete else ["The trace was cut short. This is what it holds up to there."]

@@ -47,7 +47,7 @@ class Label(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Lane(Struct, frozen=True):
-    """The spans of one thread or stream that nest in each other. Its Python calls have a lane of their own."""
+    """The spans of one thread or stream that nest in each other. Python calls have a lane of their own."""
 
     process: str
     name: str

@@ -14,20 +14,21 @@ from mindview.profiles.nesting import inherit, innermost
 
 MODULE_PREFIX = "nn.Module: "
 _FRAME = re.compile(r"(.+\.py)\(\d+\): ")
-_LIBRARY = re.compile(r"(?:^|/)(?:torch|torch_npu|mindspore)/|/lib/python[\d.]+/(?!site-packages|dist-packages)")
+_LIBRARY = re.compile(
+    r"(?:^|/)(?:torch|torch_npu|mindspore)/|/lib/python[\d.]+/(?!site-packages|dist-packages)"
+)
 
 
-def attribute(trace: Trace, columns: Columns, order: Array) -> None:
+def attribute(trace: Trace, columns: Columns, kind: Array, shape: Array) -> None:
     """Fill in the trace's `shape`, `module` and `source`."""
     shapes, modules, sources = numbering(""), numbering(""), numbering("")
 
     def numbers(numbered: dict[str, int], texts: Iterable[str]) -> Array:
         return np.array([numbered[text] for text in texts], np.int32)
 
-    trace.shape = numbers(shapes, map(_shapes, columns.shapes))[columns.spans.take("shape")[order]]
-    trace.module = numbers(modules, columns.modules)[columns.spans.take("module")[order]]
-    lines = (next(filter(_is_own_code, map(str.strip, stack.split(";"))), "") for stack in columns.stacks)
-    trace.source = numbers(sources, lines)[columns.spans.take("stack")[order]]
+    trace.shape = numbers(shapes, map(_shapes, columns.shapes))[shape]
+    trace.module = numbers(modules, (module for *_, module in columns.kinds))[kind]
+    trace.source = numbers(sources, (_own_line(stack) for *_, stack, _ in columns.kinds))[kind]
 
     labels = trace.legend.labels
     module_of_label = numbers(modules, (_module(each.name, each.role) for each in labels))
@@ -52,7 +53,9 @@ def _spread(trace: Trace, recorded: Array, of_label: Array) -> Array:
     for main, python, wanted in zip(lanes, lanes[1:], is_python[1:], strict=False):
         if wanted and main.thread == python.thread:
             part = slice(main.first, main.end)
-            calls = innermost(trace.start, trace.end, trace.parent, python.first, python.end, trace.start[part])
+            calls = innermost(
+                trace.start, trace.end, trace.parent, python.first, python.end, trace.start[part]
+            )
             called[part] = np.where((values[part] == 0) & (calls >= 0), called[calls], called[part])
     is_operator = np.zeros(len(values), bool)
     is_operator[trace.having(Role.OPERATOR)] = True
@@ -80,6 +83,10 @@ def _module(name: str, role: Role) -> str:
         return name.removeprefix(MODULE_PREFIX) if name.startswith(MODULE_PREFIX) else ""
     # MindSpore names an operator by the path of its cell.
     return name.rpartition("/")[0] if name.startswith(("Default/", "Gradients/")) else ""
+
+
+def _own_line(stack: str) -> str:
+    return next(filter(_is_own_code, map(str.strip, stack.split(";"))), "")
 
 
 def _is_own_code(frame: str) -> bool:

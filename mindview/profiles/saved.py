@@ -57,9 +57,11 @@ class Saver:
             self._partial.unlink(missing_ok=True)
 
     def add_events(self, text: bytes) -> None:
-        """The events' own text, from which a span's arguments are shown. A gzipped file cannot be sought in."""
+        """Kept to show a span's arguments, as one cannot seek in a gzipped trace."""
         name, self._batches = f"events/{self._batches}", self._batches + 1
-        self._pending.append(self._thread.submit(lambda: self._archive.writestr(name, zstd.compress(text, 1))))
+        self._pending.append(
+            self._thread.submit(lambda: self._archive.writestr(name, zstd.compress(text, 1)))
+        )
         self._wait(MAX_PENDING)
 
     def add_trace(self, trace: Trace) -> None:

@@ -51,7 +51,9 @@ def _caller(trace: Trace, calls: Array, costs: Array) -> str:
     label = np.bincount(trace.label[calls], costs).argmax()
     own = trace.label[calls] == label
     span = call = calls[own][costs[own].argmax()]
-    while (above := trace.parent[span]) >= 0 and trace.legend.labels[trace.label[above]].role is Role.OPERATOR:
+    while (above := trace.parent[span]) >= 0 and trace.legend.labels[
+        trace.label[above]
+    ].role is Role.OPERATOR:
         span = above
     return trace.name(call) if span == call else f"{trace.name(call)} in {trace.name(span)}"
 

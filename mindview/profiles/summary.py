@@ -96,5 +96,7 @@ class Summary(Struct, frozen=True):
 
 def duration(us: float) -> str:
     """Three digits and a unit."""
-    number, unit = (us / 1e6, "s") if abs(us) >= 999_500 else (us / 1e3, "ms") if abs(us) >= 999.5 else (us, "µs")
+    number, unit = (
+        (us / 1e6, "s") if abs(us) >= 999_500 else (us / 1e3, "ms") if abs(us) >= 999.5 else (us, "µs")
+    )
     return f"{number:,.0f} {unit}" if abs(number) >= 100 else f"{round(number, 3):.3g} {unit}"

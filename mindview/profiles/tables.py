@@ -35,7 +35,9 @@ class Tabulator:
         groups, details = np.arange(len(names)), [""]
         if grouping:
             details = self._trace.legend.texts[grouping]
-            groups, keys = np.unique(keys * len(details) + getattr(self._trace, grouping)[spans], return_inverse=True)
+            groups, keys = np.unique(
+                keys * len(details) + getattr(self._trace, grouping)[spans], return_inverse=True
+            )
         sums = [np.bincount(keys, each, len(groups)) / 1000 for each in times]
         columns = groups, np.bincount(keys, minlength=len(groups)), *sums
         rows = [

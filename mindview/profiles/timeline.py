@@ -51,7 +51,7 @@ class Blocks(NamedTuple):
 
 
 class Pyramid:
-    """Some spans of a trace, and the same merged into ever larger cells. Cells keep their places as one pans."""
+    """Some spans of a trace, and the same merged into ever larger cells. Panning does not move cells."""
 
     def __init__(self, trace: Trace, spans: Array) -> None:
         self._trace = trace
@@ -59,7 +59,9 @@ class Pyramid:
         blocks = Blocks.of(trace, self._spans)
         self.rows = sum(lane.rows for lane in trace.legend.lanes)
         rows = np.arange(self.rows + 1)
-        self._levels: list[tuple[Array, list[int], Blocks | None]] = []  # Starts, where each row begins, blocks.
+        self._levels: list[
+            tuple[Array, list[int], Blocks | None]
+        ] = []  # Starts, where each row begins, blocks.
         self._levels.append((blocks.start, np.searchsorted(blocks.row, rows).tolist(), None))
         self._shifts = [0]
         for shift in range(FINEST_SHIFT, int(blocks.end.max(initial=0)).bit_length(), 2):
@@ -80,7 +82,11 @@ class Pyramid:
             first, last = starts[bounds[row] : bounds[row + 1]].searchsorted(edges).tolist()
             parts.append(np.arange(bounds[row] + max(first - 1, 0), bounds[row] + last))
         chosen = np.concatenate(parts)
-        blocks = Blocks(*(each[chosen] for each in level)) if level else Blocks.of(self._trace, self._spans[chosen])
+        blocks = (
+            Blocks(*(each[chosen] for each in level))
+            if level
+            else Blocks.of(self._trace, self._spans[chosen])
+        )
         blocks = blocks.merged(shift)
         shown = blocks.end >= start
         return Blocks(*(each[shown] for each in blocks))

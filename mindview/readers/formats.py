@@ -15,6 +15,14 @@ _ROWS = (
         "projector", "Embedding projector", r"^projector_config\.pbtxt$", role="file", kind="embedding"
     ),
     LogFormat(
+        "trace",
+        "Profiler trace",
+        r"\.json(\.gz)?$",
+        "mindview.readers.traces:Traces",
+        role="apart",
+        any_name=True,
+    ),
+    LogFormat(
         "graph",
         "Model graph",
         GRAPH_FILES,

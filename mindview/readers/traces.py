@@ -7,13 +7,14 @@ from typing import NamedTuple
 from mindview.readers.log_format import HEAD_BYTES, LogFile, Reader
 
 GZIP_MAGIC = b"\x1f\x8b"
+LIKELY_HEAD_BYTES = 128 << 10  # How far to look for the events in a file that is probably a trace.
 DECISIVE_BYTES = 256  # A file that is shorter may still turn into a trace.
 
 _SIGNATURE = re.compile(
     rb"""(?:\xef\xbb\xbf)? \s* (?:
         \{ (?: .*? [,\s] )? "traceEvents" \s*:\s* \[
       | \{ \s* "schemaVersion" .*? "(?:deviceProperties|distributedInfo)"  # Kineto, before a long header.
-      | \[ \s* \{ (?= [^\]]{0,2000}? "pid" \s*: ) .{0,2000}? "ph" \s*:\s* "\w"
+      | \[ \s* \{ (?= .{0,2000}? "pid" \s*: ) .{0,2000}? "ph" \s*:\s* "\w"
     )""",
     re.DOTALL | re.VERBOSE,
 )
@@ -29,7 +30,8 @@ class Head(NamedTuple):
 
 class Traces(Reader):
     def recognise(self, file: LogFile) -> bool | None:
-        text = _unzipped(file.head())
+        size = LIKELY_HEAD_BYTES if file.named or "trace" in file.listed.name else HEAD_BYTES
+        text = _unzipped(file.head(size), size)
         if _SIGNATURE.match(text):
             return True
         return None if len(text) < DECISIVE_BYTES and not text.rstrip().endswith((b"}", b"]")) else False
@@ -50,10 +52,10 @@ def read_head(head: bytes) -> Head:
     )
 
 
-def _unzipped(head: bytes) -> bytes:
+def _unzipped(head: bytes, size: int = HEAD_BYTES) -> bytes:
     if not head.startswith(GZIP_MAGIC):
         return head
     try:
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(head, HEAD_BYTES)
+        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(head, size)
     except zlib.error:
         return b""

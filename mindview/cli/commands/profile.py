@@ -10,9 +10,17 @@ from mindview.cli.printing import json_option, warn
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.queries.profiles.listing import trace_files
-from mindview.queries.profiles.reading import progress_of
-from mindview.queries.profiles.report import ProfileReport, Read, TraceReport, open_traces, read, report_of
-from mindview.wording import duration, plural, printable
+from mindview.queries.profiles.reading import Progress, progress_of
+from mindview.queries.profiles.report import (
+    ProfileReport,
+    Read,
+    TraceReport,
+    duration,
+    open_traces,
+    read,
+    report_of,
+)
+from mindview.wording import plural, printable
 
 BAR_AFTER_SECONDS = 0.3
 NAME_WIDTH = 64
@@ -48,21 +56,29 @@ def _show_progress(logs: Logs, done: threading.Event) -> None:
     if not sys.stderr.isatty() or done.wait(BAR_AFTER_SECONDS):
         return
     names = list(trace_files(logs))
-    with click.progressbar(length=100, label="Reading", file=sys.stderr, item_show_func=lambda note: note) as bar:
+    with click.progressbar(None, length=100, label="Reading", file=sys.stderr, item_show_func=_note) as bar:
         while not done.wait(0.1):
             now = progress_of(logs, names)
-            note = "waiting for the writer" if now.state == "writing" else ""
-            bar.update(max(0, 99 * now.done_bytes // (now.total_bytes or 1) - bar.pos), note)
-        bar.update(100 - bar.pos, "")
+            bar.update(max(0, 99 * now.done_bytes // (now.total_bytes or 1) - bar.pos), now)
+        bar.update(100 - bar.pos)
+
+
+def _note(now: Progress | None) -> str | None:
+    return "waiting for the writer" if now and now.state == "writing" else None
 
 
 def _lines(report: ProfileReport, top: int, compared: bool) -> Iterator[str]:
     for trace in report.profiles:
         yield from _trace(trace, top)
-        yield ""
+        if not compared or trace is not report.profiles[-1]:
+            yield ""
     if compared:
         rows = [
-            (each.name, *map(duration, (each.before_us, each.after_us)), "+" * (each.change_us > 0) + duration(each.change_us))
+            (
+                each.name,
+                *map(duration, (each.before_us, each.after_us)),
+                "+" * (each.change_us > 0) + duration(each.change_us),
+            )
             for each in report.changes
         ]
         title = "Self time " + ("per step" if report.per_step else "in the whole trace")
@@ -80,16 +96,19 @@ def _trace(trace: TraceReport, top: int) -> Iterator[str]:
     rank = "" if trace.rank is None else f"rank {trace.rank}, "
     yield f"{click.style(printable(trace.name), bold=True)}: {rank}{plural(trace.spans, 'span')}"
     steps = [
-        (step.name, *map(duration, (step.us, step.compute_us, step.communication_us, step.loading_us, step.idle_us)))
+        (
+            step.name,
+            *map(duration, (step.us, step.compute_us, step.communication_us, step.loading_us, step.idle_us)),
+        )
         for step in ([trace.whole] if len(trace.steps) != 1 else []) + trace.steps
     ]
     yield from _table(("Step", "Time", "Compute", "Communication", "Data loading", "Idle"), steps, top + 1)
     if device := trace.device:
-        yield (
-            f"\n  Device: compute {duration(device.compute_us)}, communication {duration(device.communication_us)}, "
-            f"overlap {duration(device.overlap_us)}, idle {duration(device.idle_us)}"
-        )
-    rows = [(row.name, f"{row.count:,}", duration(row.total_us), duration(row.self_us)) for row in trace.operators]
+        times = map(duration, (device.compute_us, device.communication_us, device.overlap_us, device.idle_us))
+        yield "\n  Device: compute {}, communication {}, overlap {}, idle {}".format(*times)
+    rows = [
+        (row.name, f"{row.count:,}", duration(row.total_us), duration(row.self_us)) for row in trace.operators
+    ]
     yield from _table(("Operator", "Count", "Total", "Self"), rows, top)
     kernels = [(row.name, f"{row.count:,}", duration(row.total_us)) for row in trace.kernels]
     yield from _table(("Kernel", "Count", "Total"), kernels, top)
@@ -110,4 +129,8 @@ def _table(head: Sequence[str], rows: Sequence[Sequence[str]], top: int) -> Iter
 
 def _shortened(name: str) -> str:
     """Without its middle, as MindSpore's names differ at the end and C++'s at the start."""
-    return name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH * 5 // 8]}…{name[1 - NAME_WIDTH * 3 // 8 :]}"
+    return (
+        name
+        if len(name) <= NAME_WIDTH
+        else f"{name[: NAME_WIDTH * 5 // 8]}…{name[1 - NAME_WIDTH * 3 // 8 :]}"
+    )

@@ -43,7 +43,9 @@ def profiles(logs: Logs) -> ProfileList:
     files, found = trace_files(logs), []
     owners = {run.name: run.name for run in logs.runs()} if files else {}
     for name, ranks in grouped(logs).items():
-        traces = [TraceFile(trace, rank, files[trace].size) for trace, rank in ranks.items() if trace in files]
+        traces = [
+            TraceFile(trace, rank, files[trace].size) for trace, rank in ranks.items() if trace in files
+        ]
         found.append(Profile(name, _training(next(iter(ranks)), owners), traces))
     return ProfileList(found)
 
@@ -86,7 +88,9 @@ def _head(logs: Logs, file: SourceFile) -> Head:
     source, head = logs.source_of(file), Head(None, None, None)
     with contextlib.suppress(OSError), source.open(file.path) as read_into:
         head = read_head(read_at(read_into, 0, HEAD_BYTES))
-    return head._replace(rank=ascend_rank(Path(file.path))) if head.rank is None and not source.remote else head
+    return (
+        head._replace(rank=ascend_rank(Path(file.path))) if head.rank is None and not source.remote else head
+    )
 
 
 def _training(trace: str, owners: dict[str, str]) -> str | None:

@@ -141,9 +141,9 @@ def _imported(logs: Logs, name: str, file: SourceFile, state: _Import) -> Path:
                 raise TooLarge(f"{name} is larger than the limit of {MAX_TRACE_BYTES >> 30} GiB.")
             _import(logs.local_path(file), name, target, state)
             _tidy(logs, target)
-        if not _age(logs, file) < QUIET_SECONDS or saved.load_summary(target).complete:
-            if target == _target(logs, file, state):
-                return target
+        over = _age(logs, file) >= QUIET_SECONDS or saved.load_summary(target).complete
+        if over and target == _target(logs, file, state):
+            return target
         state.growing = True
         while _age(logs, file) < QUIET_SECONDS:
             time.sleep(0.1)

@@ -98,12 +98,14 @@ def span_details(
     children = span + np.flatnonzero(loaded.parent[span:after] == span)
     if loaded.legend.labels[loaded.label[span]].role is not Role.OPERATOR:
         after = span + 1  # A step would show all of its launches.
-    links = np.flatnonzero(((loaded.link_from >= span) & (loaded.link_from < after)) | (loaded.link_to == span))
+    links = np.flatnonzero(
+        ((loaded.link_from >= span) & (loaded.link_from < after)) | (loaded.link_to == span)
+    )
     batch = bisect.bisect(loaded.legend.batch_starts, loaded.event[span]) - 1
     events = from_index(logs, trace, lambda path: load_events(path, batch))
     parent, texts = int(loaded.parent[span]), loaded.legend.texts
     return SpanDetails(
-        *msgspec.structs.astuple(_span(loaded, span)),
+        **msgspec.structs.asdict(_span(loaded, span)),
         self_us=max(0, int(loaded.end[span] - loaded.start[span] - loaded.durations(children).sum())) / 1000,
         shape=texts["shape"][loaded.shape[span]],
         module=texts["module"][loaded.module[span]],
@@ -130,7 +132,13 @@ def range_summary(
     counts, totals, own = within(loaded, *stretch(loaded, start_us, end_us), set(lane))
     present, labels = np.flatnonzero(counts), loaded.legend.labels
     rows = [
-        RangeRow(labels[at].name, labels[at].category, int(counts[at]), float(totals[at]) / 1000, float(own[at]) / 1000)
+        RangeRow(
+            labels[at].name,
+            labels[at].category,
+            int(counts[at]),
+            float(totals[at]) / 1000,
+            float(own[at]) / 1000,
+        )
         for at in present[np.argsort(-own[present], kind="stable")][:MAX_RANGE_ROWS]
     ]
     return RangeSummary(int(counts.sum()), len(present), rows)
@@ -144,7 +152,9 @@ def memory(
     start, end = stretch(loaded, start_us, end_us)
     for each in memories(loaded):
         curves = (
-            None if number is None else counter_samples(loaded, number, loaded.legend.counters[number], start, end, width)
+            None
+            if number is None
+            else counter_samples(loaded, number, loaded.legend.counters[number], start, end, width)
             for number in (each.allocated, each.reserved)
         )
         devices.append(
@@ -164,7 +174,9 @@ def memory(
 def _span(trace: Trace, span: int) -> Span:
     label, lane = trace.legend.labels[trace.label[span]], trace.legend.lanes[trace.lane_of(span)]
     start, end, place = int(trace.start[span]), int(trace.end[span]), f"{lane.process}, {lane.name}"
-    return Span(int(span), label.name, label.category, place, int(trace.row[span]), start / 1000, (end - start) / 1000)
+    return Span(
+        int(span), label.name, label.category, place, int(trace.row[span]), start / 1000, (end - start) / 1000
+    )
 
 
 def _arguments(event: Raw) -> list[tuple[str, str]]:

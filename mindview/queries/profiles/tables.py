@@ -48,8 +48,13 @@ def table(
             lambda: from_index(logs, trace, lambda path: load_tables(path, group)),
             version=trace_file(logs, trace),
         )
-    rows = [row for row in tables.of(kind) if wanted in row.name.casefold() or wanted in row.detail.casefold()]
-    rows.sort(key=lambda row: row.total_us / row.count if sort == "mean_us" else getattr(row, sort), reverse=not ascending)
+    rows = [
+        row for row in tables.of(kind) if wanted in row.name.casefold() or wanted in row.detail.casefold()
+    ]
+    rows.sort(
+        key=lambda row: row.total_us / row.count if sort == "mean_us" else getattr(row, sort),
+        reverse=not ascending,
+    )
     sums = (round(sum(row.self_us for row in each), 3) for each in (rows, tables.of(kind)))
     return OperatorTable(rows[: limit or None], len(rows), *sums)
 

@@ -101,9 +101,13 @@ def timeline(logs: Logs, trace: TraceName) -> Timeline:
     _everything(logs, trace)
     for lane in loaded.legend.lanes:
         python = loaded.legend.labels[loaded.label[lane.first]].role is Role.PYTHON
-        lanes.append(TimelineLane(lane.process, lane.name, lane.first_row, lane.rows, lane.end - lane.first, python))
+        lanes.append(
+            TimelineLane(lane.process, lane.name, lane.first_row, lane.rows, lane.end - lane.first, python)
+        )
     counters = [
-        TimelineCounter(each.process, each.name, each.unit, float(loaded.sample_value[each.first : each.end].max()))
+        TimelineCounter(
+            each.process, each.name, each.unit, float(loaded.sample_value[each.first : each.end].max())
+        )
         for each in loaded.legend.counters
     ]
     return Timeline(int(loaded.end.max(initial=0)) / 1000, lanes, counters)
@@ -131,7 +135,9 @@ def window(
     parts = [pyramid.window(rows, start, end, cell_ns), Blocks(*(each[shown] for each in rare))]
     if search.strip() or name is not None:
         selection = _Selection(search, name, group, detail)
-        found = _kept(logs, trace, ("pyramid", selection), lambda: Pyramid(loaded, _select(logs, trace, selection)))
+        found = _kept(
+            logs, trace, ("pyramid", selection), lambda: Pyramid(loaded, _select(logs, trace, selection))
+        )
         parts.append(found.window(rows, start, end, cell_ns))
     labels = np.unique(np.concatenate([loaded.label[part.span()] for part in parts]))
     blocks, single, *matches = (_columns(loaded, part, labels) for part in parts)
@@ -141,7 +147,11 @@ def window(
         blocks,
         single,
         matches[0] if matches else None,
-        [counter_samples(loaded, each, known[each], start, end, width) for each in counter if 0 <= each < len(known)],
+        [
+            counter_samples(loaded, each, known[each], start, end, width)
+            for each in counter
+            if 0 <= each < len(known)
+        ],
     )
 
 
@@ -152,7 +162,8 @@ def find(
     name: Name | None = None,
     group: Grouping | None = None,
     detail: Detail = "",
-    index: Annotated[int, Meta(description="Which match, counted round. None means the longest.")] | None = None,
+    index: Annotated[int, Meta(description="Which match, counted round. None means the longest.")]
+    | None = None,
 ) -> Matches:
     """How many spans a search finds, and one of them."""
     spans = _select(logs, trace, _Selection(search, name, group, detail))
@@ -172,7 +183,9 @@ def stretch(trace: Trace, start_us: float, end_us: float | None) -> tuple[int, i
     return start, end
 
 
-def counter_samples(trace: Trace, number: int, counter: Counter, start: int, end: int, width: int) -> CounterSamples:
+def counter_samples(
+    trace: Trace, number: int, counter: Counter, start: int, end: int, width: int
+) -> CounterSamples:
     time, *values = samples(trace, counter, start, end, width // CELL_PIXELS + 1)
     return CounterSamples(number, time / 1000, *values)
 
@@ -195,7 +208,9 @@ def _select(logs: Logs, trace: str, selection: _Selection) -> Array:
 
     def select() -> Array:
         wanted, labels = search.strip().casefold(), loaded.legend.labels
-        spans = loaded.labelled([name in (None, each.name) and wanted in each.name.casefold() for each in labels])
+        spans = loaded.labelled(
+            [name in (None, each.name) and wanted in each.name.casefold() for each in labels]
+        )
         if group:
             if detail not in (texts := loaded.legend.texts[group]):
                 raise NotFound(f"{trace} has no {group} {detail!r}.", "not_recorded")
