@@ -16,7 +16,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from mindview.errors import BadInput, MindViewError, TooLarge
+from mindview.errors import BadInput, MindViewError, NotReady, TooLarge
 from mindview.logs.folder import Logs
 from mindview.profiles import importer, saved
 from mindview.profiles.events import MAX_TRACE_BYTES
@@ -29,6 +29,7 @@ from mindview.retention.indexes import examine
 T = TypeVar("T")
 
 QUIET_SECONDS = 5  # A trace with no end that has not grown for this long was cut short.
+WRITER_SECONDS = 120  # The longest that one question waits for a trace to be written.
 SMALL_BYTES = 400_000  # Importing a file of this size, even a gzipped one, is quicker than starting Python.
 MAX_IMPORTS = 4  # At once, for one profile.
 PATIENCE_SECONDS = 0.25
@@ -92,7 +93,7 @@ def summary_of(logs: Logs, name: str) -> Summary:
     def read() -> Summary | MindViewError:
         try:
             return from_index(logs, name, saved.load_summary)
-        except MindViewError as error:
+        except (BadInput, TooLarge) as error:
             return error.with_traceback(None)  # Kept too, or each poll would parse the file again.
 
     file = trace_file(logs, name)
@@ -135,6 +136,7 @@ def _import_of(logs: Logs, file: SourceFile) -> _Import:
 
 def _imported(logs: Logs, name: str, file: SourceFile, state: _Import) -> Path:
     """Where the trace is saved, once its writer has finished or has given up."""
+    deadline = time.monotonic() + WRITER_SECONDS
     while True:
         if not (target := _target(logs, file, state)).exists():
             if file.size > MAX_TRACE_BYTES:
@@ -146,6 +148,8 @@ def _imported(logs: Logs, name: str, file: SourceFile, state: _Import) -> Path:
             return target
         state.growing = True
         while _age(logs, file) < QUIET_SECONDS:
+            if time.monotonic() > deadline:
+                raise NotReady(f"{name} is still being written. Try again when the profiler has finished.")
             time.sleep(0.1)
         state.growing = False
 
