@@ -10,7 +10,7 @@ from benchmarks.trainings.history import History, Random
 from benchmarks.trainings.logs import Logged, Runs, log
 from mindview.analysis.findings.examine import Subject, examine
 from mindview.analysis.findings.model import Finding, Kind
-from mindview.analysis.findings.roles import Overrides, roles_of, training_siblings
+from mindview.analysis.roles import Overrides, roles_of, training_siblings
 
 Generator = Callable[[Random, Kind | None], History | None]
 GENERATORS: dict[str, Generator] = {

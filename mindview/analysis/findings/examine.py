@@ -8,7 +8,7 @@ import numpy as np
 from mindview.analysis.findings import context, non_finite, pace, spikes, trends
 from mindview.analysis.findings.curve import MIN_BLOCK_POINTS, Curve, median
 from mindview.analysis.findings.model import Event, Finding
-from mindview.analysis.findings.roles import LOSSES, Role, closest, words_of
+from mindview.analysis.roles import LOSSES, Role, closest, words_of
 from mindview.store.series import Points
 
 MAX_CONTEXT_TAGS = 12  # How many other series are looked at for each event,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindview.analysis.findings.model import Event, number
-from mindview.analysis.findings.roles import LOSSES, Role
+from mindview.analysis.roles import LOSSES, Role
 from mindview.store.series import Points
 
 MAX_SKIPPED_SHARE = 0.1

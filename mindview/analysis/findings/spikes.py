@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mindview.analysis.findings.curve import Curve, Values, in_blocks, median, medians_beside, running_median
 from mindview.analysis.findings.model import Event, number
-from mindview.analysis.findings.roles import LOSSES, Role
+from mindview.analysis.roles import LOSSES, Role
 
 MIN_POINTS = 15
 MIN_SCORE = 4  # In units of the usual distance from a block's median to its maximum.

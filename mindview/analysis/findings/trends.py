@@ -5,7 +5,7 @@ import numpy as np
 from mindview.analysis.findings.context import rate_outgrew
 from mindview.analysis.findings.curve import Curve, Values, median, noise_of, running_median
 from mindview.analysis.findings.model import Event, number
-from mindview.analysis.findings.roles import Role
+from mindview.analysis.roles import Role
 from mindview.store.series import Points
 
 MIN_POINTS = 8

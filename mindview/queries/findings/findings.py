@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from mindview.analysis.align import NO_POINTS
 from mindview.analysis.findings.examine import Subject, examine
 from mindview.analysis.findings.model import Finding
-from mindview.analysis.findings.roles import Overrides, Role, roles_of, training_siblings
+from mindview.analysis.roles import Overrides, Role, roles_of, training_siblings
 from mindview.logs.folder import Logs
 from mindview.store.run import Run
 from mindview.store.series import Points

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.trainings.judge import GENERATORS, cases, detected, findings_in, strays
 from mindview.analysis.findings import examine
-from mindview.analysis.findings.roles import Overrides, Role, roles_of, training_siblings
+from mindview.analysis.roles import Overrides, Role, roles_of, training_siblings
 from mindview.queries.findings import findings as query
 from mindview.queries.findings.findings import findings
 from mindview.store.series import Points
