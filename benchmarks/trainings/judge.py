@@ -1,16 +1,17 @@
 """Make trainings by seed, and compare their findings with what was planted."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.trainings import curves, networks
 from benchmarks.trainings.history import History, Random
 from benchmarks.trainings.logs import Logged, Runs, log
-from mindview.analysis.findings.examine import Subject, examine
+from mindview.analysis.findings.examine import examine
 from mindview.analysis.findings.model import Finding, Kind
-from mindview.analysis.roles import Overrides, roles_of, training_siblings
+from mindview.analysis.findings.subject import Subject
+from mindview.analysis.roles import roles_of, training_siblings
 
 Generator = Callable[[Random, Kind | None], History | None]
 GENERATORS: dict[str, Generator] = {
@@ -18,7 +19,8 @@ GENERATORS: dict[str, Generator] = {
     "curves": curves.draw,
     "contests": curves.contest,
 }
-FAULTS: tuple[Kind | None, ...] = *get_args(Kind), None, None, None, None
+PLANTED: tuple[Kind, ...] = "non_finite", "spike", "divergence", "overfitting", "plateau", "slowdown"
+FAULTS: tuple[Kind | None, ...] = *PLANTED, None, None, None, None
 
 
 class Case(NamedTuple):
@@ -42,16 +44,16 @@ def findings_in(runs: Runs, share: float = 1) -> list[Finding]:
     clock = max((points.wall_times for tags in runs.values() for points in tags.values()), key=len)
     now = np.inf if share == 1 else clock[int(share * len(clock))]
 
-    def subject(name: str, *, validating: bool) -> Subject:
+    def subject(name: str, training: Subject | None = None) -> Subject:
         so_far = {tag: points.take(points.wall_times <= now) for tag, points in runs[name].items()}
-        return Subject(name, roles_of(tuple(so_far), validating, Overrides()), so_far.__getitem__)
+        so_far = {tag: points for tag, points in so_far.items() if len(points.steps)}
+        return Subject(name, roles_of(tuple(so_far), training is not None), so_far, training=training)
 
-    found = []
-    for name in runs:
-        partners = (subject(each, validating=False) for each in training_siblings(name) if each in runs)
-        partner = next(partners, None)
-        found += examine(subject(name, validating=partner is not None), partner)
-    return found
+    subjects = [
+        subject(name, next((subject(each) for each in training_siblings(name) if each in runs), None))
+        for name in runs
+    ]
+    return [finding for found in examine(subjects) for finding in found]
 
 
 def detected(case: Case, found: list[Finding]) -> bool:

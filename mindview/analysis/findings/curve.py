@@ -1,6 +1,10 @@
-"""Summarise a series in blocks, so that the rules cost the same whatever its length."""
+"""Summarise series in blocks, so that the rules cost the same whatever their length.
+
+The functions here work along the last axis, on one series or on a row for each of many.
+"""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,73 +20,106 @@ MAD_TO_SIGMA = 1.4826
 Values = NDArray[np.float64]
 
 
-def median(values: NDArray[Any]) -> float:
+def medians(values: NDArray[Any]) -> Any:
     """Several times faster than `np.median` on short arrays."""
-    ordered, count = np.sort(values), len(values)
-    return float(ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2)
+    ordered, count = np.sort(values), values.shape[-1]
+    return ordered[..., (count - 1) // 2] / 2 + ordered[..., count // 2] / 2
 
 
-def noise_of(values: Values) -> float:
+def median(values: NDArray[Any]) -> float:
+    return float(medians(values))
+
+
+def noise_of(values: Values) -> Any:
     """The standard deviation around the trend, unmoved by outliers."""
-    if len(values) < 3:
+    if values.shape[-1] < 3:
         return 0.0
-    return MAD_TO_SIGMA * median(np.abs(values[2:] - 2 * values[1:-1] + values[:-2])) / 6**0.5
+    return MAD_TO_SIGMA * medians(np.abs(values[..., 2:] - 2 * values[..., 1:-1] + values[..., :-2])) / 6**0.5
 
 
-@functools.lru_cache(maxsize=64)
-def _windows(count: int, first: int, last: int, extra: int = 0) -> NDArray[np.intp]:
-    return np.array(np.add.outer(np.arange(count + extra), np.arange(first, last + 1)).clip(0, count - 1))
-
-
-def running_median(values: Values, first: int, last: int) -> Values:
+def running_median(values: Values, first: int, last: int, extra: int = 0) -> Values:
     """For each position i, the median from i + first to i + last, an odd number. The ends repeat."""
-    windows = values[_windows(len(values), first, last)]
-    windows.sort(axis=1)
-    return windows[:, (last - first) // 2]
+    positions = np.arange(values.shape[-1] + extra)[:, None] + np.arange(first, last + 1)
+    windows = values.take(positions, axis=-1, mode="clip")
+    windows.sort()
+    return windows[..., (last - first) // 2]
 
 
 def medians_beside(values: Values, width: int) -> tuple[Values, Values]:
     """For each position, the medians of the `width` values before it and after it, from one sort."""
-    windows = values[_windows(len(values), -width, -1, width + 1)]
-    windows.sort(axis=1)
-    return windows[: len(values), width // 2], windows[width + 1 :, width // 2]
+    both = running_median(values, -width, -1, width + 1)
+    return both[..., : values.shape[-1]], both[..., width + 1 :]
 
 
 def in_blocks(values: Values, width: int) -> Values:
-    """Sorted rows of `width` values. The last row overlaps the one before, so that no value is left out."""
-    if extra := len(values) % width:
-        values = np.concatenate([values[:-extra], values[-width:]])
-    return np.sort(values.reshape(-1, width), axis=1)
+    """Sorted blocks of `width` values. The last overlaps the one before, so that no value is left out."""
+    if extra := values.shape[-1] % width:
+        values = np.concatenate([values[..., :-extra], values[..., -width:]], axis=-1)
+    return np.sort(values.reshape(*values.shape[:-1], -1, width))
 
 
-class Curve:
-    """At least MIN_BLOCK_POINTS finite points, with the median and the maximum of each block of them."""
+class _Blocks:
+    """At least MIN_BLOCK_POINTS finite values, with the median and the maximum of each block of them."""
 
-    def __init__(self, points: Points) -> None:
-        self.steps, _, self.values = points
-        self.count = len(self.values)
+    def __init__(self, values: Values) -> None:
+        self.values, self.count = values, int(values.shape[-1])
         self.width = min(max(self.count // BLOCKS, MIN_BLOCK_POINTS), MAX_BLOCK_POINTS) | 1
-        blocks = in_blocks(self.values, self.width)
-        self.levels, self.peaks = blocks[:, self.width // 2], blocks[:, -1]
-        self.positive = bool(blocks[:, 0].min() >= 0)
+        blocks = in_blocks(values, self.width)
+        self.levels, self.peaks = blocks[..., self.width // 2], blocks[..., -1]
+        self.positive = values.min(axis=-1) >= 0
 
     @functools.cached_property
-    def start(self) -> float:
+    def start(self) -> Any:
         """Where the series began. The first block's median misses a fall that is over in a few points."""
-        level, first = float(self.levels[0]), float(self.values[0])
-        noise = noise_of(self.values[: max(self.width, 50)])
-        return first if first - level > 3 * noise else max(level, median(self.values[:3]) - noise)
+        level, first = self.levels[..., 0], self.values[..., 0]
+        noise = noise_of(self.values[..., : max(self.width, 50)])
+        steady = np.maximum(level, medians(self.values[..., :3]) - noise)
+        return np.where(first - level > 3 * noise, first, steady)[()]
 
-    def averaged(self, width: int) -> "Curve":
-        """The means of `width` points each, up to the last point and at the step of each one's last."""
-        skipped = self.count % width
-        steps = self.steps[skipped + width - 1 :: width]
-        return Curve(
-            Points(steps, np.zeros(len(steps)), self.values[skipped:].reshape(-1, width).mean(axis=1))
-        )
+    def tail(self, share: float, at_least: int = 3) -> Values:
+        return self.values[..., -max(at_least, int(self.count * share)) :]
+
+
+class Stack(_Blocks):
+    """Series of one length, a row for each. Calling NumPy costs more than a short series does."""
+
+    def __init__(self, series: Sequence[Points], values: Values) -> None:
+        super().__init__(values)
+        self.series = series
+
+
+class Curve(_Blocks):
+    def __init__(self, points: Points) -> None:
+        super().__init__(points.values)
+        self.points, self.steps = points, points.steps
+
+    @functools.cached_property
+    def trend(self) -> tuple[Values, int]:
+        """The series without its noise, and how many points each value stands for."""
+        if self.count < 60:
+            return running_median(self.values, -1, 1), 1
+        reach = max(1, len(self.levels) // 50)
+        return running_median(self.levels, -reach, reach), self.width
+
+    def nearest(self, level: float, start: int, stop: int) -> int:
+        """The position of the logged value that best stands for a level, which a sentence can quote."""
+        start = min(max(0, start), self.count - 1)
+        return start + int(np.abs(self.values[start : max(stop, start + 1)] - level).argmin())
+
+    def ending(self, level: float, points: int) -> int:
+        """The last position, unless its value is far from the level at which the series ends."""
+        if abs(self.values[-1] - level) <= abs(level) / 10 or self.values[-1] > level > self.values[-3]:
+            return self.count - 1
+        return self.nearest(level, self.count - max(3, points), self.count)
 
     def step(self, position: int) -> int:
         return int(self.steps[position])
 
-    def tail(self, share: float, at_least: int = 3) -> Values:
-        return self.values[-max(at_least, int(self.count * share)) :]
+
+def finite(points: Points) -> Points:
+    return points if (mask := np.isfinite(points.values)).all() else points.take(mask)
+
+
+def curve_of(points: Points) -> Curve | None:
+    points = finite(points)
+    return Curve(points) if len(points.steps) >= MIN_BLOCK_POINTS else None

@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-Kind = Literal["non_finite", "spike", "divergence", "overfitting", "plateau", "slowdown"]
+from mindview.store.series import Points
+
+Kind = Literal["non_finite", "spike", "divergence", "overfitting", "plateau", "slowdown", "collapse"]
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, gc=False):
     run: str
     tag: str
     kind: Kind
@@ -16,12 +18,21 @@ class Finding(Struct, frozen=True):
     message: str
     from_step: int  # With `to_step`, the range in which a chart shows it best.
     to_step: int
+    last_step: int = 0  # Where it ended, or how far it has lasted.
+    wall_time: float = 0
+    event: int = 0  # Shared by a run's findings that are one event. The first of them is where it began.
+    line: str = ""  # Which job or rank, if the run has several.
+    job: int = 0
+    by_step: bool = True  # False where steps do not order the curve.
+    replaced: bool = False  # Among points that a resume set aside.
+    checkpoint: str | None = None  # The last one from before it.
 
 
-class Event(NamedTuple):
-    """What a rule saw in one series. `first` and `last` are steps; `evidence` follows the tag's name."""
+class Sign(NamedTuple):
+    """What a rule saw in one series. `first` and `last` are positions; `evidence` follows the tag's name."""
 
     kind: Kind
+    points: Points
     first: int
     last: int
     evidence: str
@@ -32,3 +43,7 @@ def number(value: float) -> str:
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
     return f"{value:,.0f}" if 999.5 <= abs(value) < 1e6 else f"{value:.3g}"
+
+
+def quote(points: Points, position: int) -> str:
+    return f"{number(points.values[position])} at step {points.steps[position]:,}"

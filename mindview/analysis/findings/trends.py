@@ -1,10 +1,10 @@
-"""Judge where a loss is heading: divergence, plateau and overfitting."""
+"""Judge where a loss is heading: divergence, a jump that lasts, and a plateau."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mindview.analysis.findings.context import rate_outgrew
-from mindview.analysis.findings.curve import Curve, Values, median, noise_of, running_median
-from mindview.analysis.findings.model import Event, number
+from mindview.analysis.findings.curve import Curve, Stack, Values, median, medians, medians_beside, noise_of
+from mindview.analysis.findings.model import Sign, quote
 from mindview.analysis.roles import Role
 from mindview.store.series import Points
 
@@ -16,30 +16,45 @@ PLATEAU_FALL = 0.02
 STALLED_FALL = 0.05
 DOUBTFUL_FALL = 0.08
 AVERAGED_POINTS = 50
-OVERFITTING_RISE = 0.1
+LEAST_LOST = 0.02  # Of its progress, for a loss to have diverged.
 
 
-def _trend(curve: Curve) -> tuple[Values, int]:
-    """The series without its noise, and how many points each value stands for."""
-    if curve.count < 60:
-        return running_median(curve.values, -1, 1), 1
-    reach = max(1, len(curve.levels) // 50)
-    return running_median(curve.levels, -reach, reach), curve.width
+def ends_well(stack: Stack) -> NDArray[np.bool_]:
+    """Which losses fell by far and end at their best level, above 0. No rule for trends need look at them."""
+    best, last = stack.levels.min(axis=1), stack.tail(0)
+    end = np.maximum(medians(stack.tail(0.05)), last.min(axis=1))
+    if stack.count >= 2 * AVERAGED_POINTS:
+        end = np.maximum(end, stack.tail(0.06).mean(axis=1))
+    early = medians(stack.values[:, 1 : 1 + max(3, stack.count // 10)])
+    fell = early - np.maximum(end, medians(stack.tail(0.3))) > 0.3 * np.abs(early)
+    near = end - best <= np.maximum(LEAST_LOST * (stack.start - best), 0.1 * best)
+    well: NDArray[np.bool_] = fell & near & (last[:, -1] != 0)
+    return well
 
 
-def divergence(curve: Curve, role: Role, rate: Points | None) -> Event | None:
-    """The loss left its best level and is still far above it at the end."""
-    event = _divergence(curve, role, rate)
-    if event or role is not Role.TRAINING or curve.count < 2 * AVERAGED_POINTS:
-        return event
+def divergence(curve: Curve, role: Role, outgrown_from: int = -1) -> Sign | None:
+    """The loss left its best level and is still far above it at the end.
+
+    Up to the position `outgrown_from`, the learning rate was far lower than it is now.
+    """
+    sign = _divergence(curve, role, outgrown_from)
+    if sign or role is not Role.TRAINING or curve.count < 2 * AVERAGED_POINTS:
+        return sign
     # A model with exploded weights gets most small batches right and the rest wildly wrong.
-    return _divergence(curve.averaged(curve.count // AVERAGED_POINTS), role, rate)
+    width = curve.count // AVERAGED_POINTS
+    skipped = curve.count % width
+    ends = curve.points.take(slice(skipped + width - 1, None, width))
+    means = Curve(Points(ends.steps, ends.wall_times, curve.values[skipped:].reshape(-1, width).mean(axis=1)))
+    if not (sign := _divergence(means, role, outgrown_from // width)):
+        return None
+    first = skipped + (sign.first + 1) * width - 1
+    return _climb(curve, first, float(means.values[: sign.first + 1].min()), median(means.tail(0)))
 
 
-def _divergence(curve: Curve, role: Role, rate: Points | None) -> Event | None:
+def _divergence(curve: Curve, role: Role, outgrown_from: int) -> Sign | None:
     if curve.count < MIN_POINTS:
         return None
-    trend, width = _trend(curve)
+    trend, width = curve.trend
     end = max(median(curve.tail(0.05)), float(curve.tail(0).min()))
     lowest = int(trend.argmin())
     if not end > trend[lowest]:
@@ -54,9 +69,9 @@ def _divergence(curve: Curve, role: Role, rate: Points | None) -> Event | None:
     if role is Role.UNSTEADY:
         # Only an explosion counts, measured from the larger of the early and the best level.
         size = max(abs(best), median(np.abs(curve.values[: curve.count // 3])), noise)
-        material = rise > 100 * size and rise > fall
+        material = rise > 100 * size > 0 and rise > fall
     else:
-        shares = (0.25, 0.5), (0.5, 0.15), (10, 0.02)  # Of its level, and of the progress lost.
+        shares = (0.25, 0.5), (0.5, 0.15), (10, LEAST_LOST)  # Of its level, and of the progress lost.
         material = any(rise > of_level * size and rise > of_fall * fall for of_level, of_fall in shares)
     if not material:
         return None
@@ -66,49 +81,89 @@ def _divergence(curve: Curve, role: Role, rate: Points | None) -> Event | None:
         calm_below = best + 10 * size
     calm = np.flatnonzero(trend <= calm_below)
     left = int(calm[-1]) if len(calm) else lowest
-    position = min(lowest * width, curve.count - 1)
-    driven = rate is not None and fall > abs(best) / 4 and rate_outgrew(rate, curve.step(position))
+    driven = fall > abs(best) / 4 and lowest * width <= outgrown_from
     risen_points = max(1, curve.count - (left + 1) * width)
     if rise < (2.5 if driven else 2.5 + 14 / risen_points**0.5) * noise:
         return None
-    if rise < fall / 2 and not driven and _comes_back(trend, left, best, rise):
+    on_its_way_down = trend[-1] - best < (trend[left:].max() - best) / 2
+    if rise < fall / 2 and not driven and (on_its_way_down or recovered_before(trend[: left + 1], rise)):
         return None
     first = min(left * width, curve.count - width)
     calm = np.flatnonzero(curve.values[first : first + 2 * width] <= calm_below)
-    first = min(first + (int(calm[-1]) + 1 if len(calm) else 0), curve.count - 1)
-    evidence = (
-        f"climbed from about {number(best)} to {number(end)} after step {curve.step(first):,} "
-        "and has not come back"
+    return _climb(curve, min(first + (int(calm[-1]) + 1 if len(calm) else 0), curve.count - 1), best, end)
+
+
+def _climb(curve: Curve, first: int, best: float, end: float) -> Sign:
+    before, after = (
+        curve.nearest(best, 0 if first < 60 else first // 2, first),
+        curve.ending(end, curve.count // 20),
     )
-    return Event("divergence", curve.step(first), curve.step(-1), evidence)
+    evidence = (
+        f"climbed from {quote(curve.points, before)} to {quote(curve.points, after)}, "
+        f"and has not come back since step {curve.step(first):,}"
+    )
+    return Sign("divergence", curve.points, first, curve.count - 1, evidence)
 
 
-def _comes_back(trend: Values, left: int, best: float, rise: float) -> bool:
-    """Whether the loss is well on its way down again, or has recovered from such a rise before."""
-    if trend[-1] - best < (trend[left:].max() - best) / 2:
-        return True
-    earlier = trend[: left + 1]
-    return bool((earlier - np.minimum.accumulate(earlier)).max() > rise / 2)
+def recovered_before(trend: Values, rise: float) -> bool:
+    return bool((trend - np.minimum.accumulate(trend)).max() > rise / 2)
+
+
+def lasting_jump(curve: Curve, *, rate_logged: bool) -> Sign | None:
+    """The loss rose at a stroke and stays up, though it may have lost little of its progress."""
+    stay = max(10, curve.count // 10)
+    if curve.count < 3 * stay:
+        return None
+    trend, width = curve.trend
+    before, after = medians_beside(trend, 3)
+    block = int((after - before)[: (curve.count - stay) // width + 1].argmax())
+    low = max(0, block - 3) * width
+    near = curve.values[low : (block + 4) * width]
+    # The split that leaves the most points on their own side of the halfway level.
+    first = low + 1 + int(np.cumsum(np.sign(near - (before[block] + after[block]) / 2)).argmin())
+    if not stay <= first <= curve.count - stay:
+        return None
+    reach = max(5, 2 * width)
+    earlier, later = curve.values[max(0, first - reach) : first], curve.values[first : first + reach]
+    base, rise = median(earlier), median(later) - median(earlier)
+    fall, end = curve.start - base, median(curve.tail(0.05, 5))
+    noise = noise_of(curve.values[first - stay : first + stay])
+    # After a restart of a learning rate that is not logged, a loss also jumps, but goes on falling.
+    least = 0.2 if rate_logged or end - base > 0.9 * rise else 0.5
+    material = (
+        rise > least * (abs(base) if curve.positive else max(fall, abs(base))) and rise > LEAST_LOST * fall
+    )
+    if not material or rise < (2 + 5 / reach**0.5) * noise:
+        return None
+    stays = min(end, trend[first // width + 2 :].min()) > base + rise / 3
+    if not stays or recovered_before(trend[: max(1, first // width - 1)], rise):
+        return None
+    quoted = curve.nearest(base, first - 3, first), curve.nearest(base + rise, first, first + 3)
+    evidence = "jumped from {} to {} and has not come back: it was {}".format(
+        *(quote(curve.points, at) for at in (*quoted, curve.ending(end, curve.count // 20)))
+    )
+    return Sign("divergence", curve.points, first, curve.count - 1, evidence)
 
 
 def clearly_fell(curve: Curve) -> bool:
     fall = curve.start - median(curve.tail(0.2))
-    return fall > max(
-        STALLED_FALL * abs(curve.start), min(0.2 * abs(curve.start), 5 * noise_of(curve.values))
-    )
+    least = max(STALLED_FALL * abs(curve.start), min(0.2 * abs(curve.start), 5 * noise_of(curve.values)))
+    return bool(fall > least)
 
 
 def level_throughout(curve: Curve) -> bool:
-    trend = _trend(curve)[0]
+    trend = curve.trend[0]
     size = abs(float(trend[0]))
     allowed = PLATEAU_FALL * size + min(2 * noise_of(curve.values), STALLED_FALL * size)
     return bool(np.ptp(trend) <= allowed) and curve.count >= MIN_POINTS
 
 
-def plateau(curve: Curve, *, per_epoch: bool, confirmed: bool) -> Event | None:
+def plateau(curve: Curve, *, per_epoch: bool, confirmed: bool) -> Sign | None:
     """The loss ended where it began. Noise may hide a fall, unless validation has `confirmed` the lack."""
-    first, last = curve.step(0), curve.step(-1)
-    long_enough = curve.count >= MIN_PLATEAU_POINTS and last - first >= MIN_PLATEAU_STEPS - 1
+    first, last = int(curve.steps.min()), int(curve.steps.max())
+    long_enough = (
+        curve.count >= MIN_PLATEAU_POINTS and max(last - first + 1, curve.count) >= MIN_PLATEAU_STEPS
+    )
     resumed = first > max(1, (last - first) / 5)  # Its fall may be in an earlier log.
     if resumed or not (long_enough or (per_epoch and curve.count >= MIN_PLATEAU_EPOCHS)):
         return None
@@ -124,55 +179,33 @@ def plateau(curve: Curve, *, per_epoch: bool, confirmed: bool) -> Event | None:
     allowed = max((STALLED_FALL if stalled else PLATEAU_FALL) * size, doubt)
     if not confirmed:
         allowed = min(allowed, DOUBTFUL_FALL * size)
-    fell_meanwhile = _trend(curve)[0].min() < start - size / 4 - noise
+    fell_meanwhile = curve.trend[0].min() < start - size / 4 - noise
     unsure = max(fall, 0) + 2 * error >= 0.25 * size or fell_meanwhile
-    if fall > allowed or (unsure and not confirmed):
+    if fall > allowed or (unsure and not confirmed) or not size:
         return None
+    began = 0 if abs(curve.values[0] - start) <= PLATEAU_FALL * size else curve.nearest(start, 0, tenth)
+    ended = curve.count - 1
+    if abs(curve.values[-1] - end) > PLATEAU_FALL * size:
+        ended = curve.nearest(end, curve.count - tenth, curve.count)
+    evidence = f"never really fell: it was {quote(curve.points, began)} and {quote(curve.points, ended)}"
+    return Sign("plateau", curve.points, 0, curve.count - 1, evidence)
+
+
+def stuck_at_once(curve: Curve, *, per_epoch: bool) -> Sign | None:
+    """Only the first point was higher: the first updates found the best constant answer, and no more."""
+    if curve.count <= MIN_PLATEAU_POINTS or not curve.positive:
+        return None
+    rest = Curve(curve.points.take(slice(1, None)))
+    level = median(rest.values)
+    solved = level < min(0.1, curve.values[0] / 50)
+    noise, early = noise_of(rest.values), median(rest.values[:3])
+    settled = max(early - noise, rest.values[0] - 3 * noise) - median(rest.tail(0.3)) <= PLATEAU_FALL * level
+    plain = noise < DOUBTFUL_FALL * level and curve.values[0] - level > 6 * noise
+    if solved or not (settled and plain and plateau(rest, per_epoch=per_epoch, confirmed=False)):
+        return None
+    ended = curve.ending(level, curve.count // 10)
     evidence = (
-        f"never really fell: it was about {number(start)} at step {first:,} and {number(end)} "
-        f"at step {last:,}"
+        f"has not fallen since its second point: it was {quote(curve.points, 1)} "
+        f"and {quote(curve.points, ended)}"
     )
-    return Event("plateau", first, last, evidence)
-
-
-def overfitting(validation: Curve, training: Curve, training_name: str, *, restarts: bool) -> Event | None:
-    """The validation loss turned upwards for good while the training loss did not."""
-    trend, width = _trend(validation)
-    lowest = int(trend.argmin())
-    turn = min(lowest * width + width // 2, validation.count - 1)
-    after = validation.values[turn + 1 :]
-    if len(after) < max(3, validation.count // 10):
-        return None
-    best = float(trend[lowest])
-    end = max(median(after[-max(3, len(after) // 5) :]), float(after[-2:].min()))
-    rise, fall = end - best, max(0.0, validation.start - best)
-    size = abs(best) if validation.positive else min(abs(best), fall) or abs(best)
-    if rise <= OVERFITTING_RISE * size or (rise < 0.05 * fall and rise < size / 2) or rise < 0.01 * fall:
-        return None
-    noise = noise_of(validation.values[max(0, turn - 3) :])
-    if rise < (3 + 6 / len(after)) * noise or after[len(after) * 2 // 3 :].min() < best + rise / 4:
-        return None
-
-    at = _same_moment(validation, turn, training)
-    reach = max(1, training.count // 20)
-    around = training.values[max(0, at - reach) : at + reach + 1]
-    then, now = median(around), median(training.tail(0.1, 1))
-    doubt = 3 * noise_of(around) / len(around) ** 0.5
-    if then - now > max(0.05 * min(abs(then), training.start - now), doubt):
-        meanwhile = f"kept falling, from {number(then)} to {number(now)}"
-    elif now - then <= min(doubt, rise / 4) and rise > 2 * OVERFITTING_RISE * size and not restarts:
-        meanwhile = f"stayed at about {number(now)}"
-    else:
-        return None
-    evidence = (
-        f"rose from its best of {number(best)} at step {validation.step(turn):,} to {number(end)}, "
-        f"while {training_name} {meanwhile}"
-    )
-    return Event("overfitting", validation.step(turn), validation.step(-1), evidence)
-
-
-def _same_moment(curve: Curve, position: int, other: Curve) -> int:
-    """The position in the other curve. Where one counts epochs and the other batches, go by progress."""
-    if other.step(-1) / 3 <= curve.step(-1) <= other.step(-1) * 3:
-        return min(int(other.steps.searchsorted(curve.steps[position])), other.count - 1)
-    return min((position + 1) * other.count // curve.count, other.count - 1)
+    return Sign("plateau", curve.points, 1, curve.count - 1, evidence)

@@ -9,7 +9,8 @@ from mindview.cli import reading
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
-from mindview.queries.findings.findings import FindingList, findings
+from mindview.queries.findings.events import events_of
+from mindview.queries.findings.findings import FindingList, findings_now
 from mindview.queries.folder import Logs
 from mindview.wording import plural, printable
 
@@ -34,34 +35,34 @@ def command(
     """Find what went wrong in the trainings in LOGDIR. The exit status is 1 if anything did."""
     with Logs.read(logdir, workspace) as logs:
         reading.print_warnings(logs)
-        if not logs.runs():
-            raise BadInput(f"There are no logs in {logdir}.")
         runs = reading.matching(runs, logs.snapshot().runs, "run")
         losses = (
             reading.matching(patterns, reading.scalar_tags(logs, runs), "scalar tag")
             for patterns in (train_tag, val_tag)
         )
-        result = findings(logs, runs, *losses)
+        result = findings_now(logs, runs, *losses)
+    if not result.checked:
+        raise BadInput(f"There is no run with scalars to check in {logdir}.")
     click.echo(to_json(result) if as_json else _report(result))
     if result.findings:
         raise click.exceptions.Exit(EXIT_FINDINGS)
 
 
 def _report(result: FindingList) -> str:
-    lines, faulty = [], 0
-    for run, found in groupby(result.findings, key=lambda finding: finding.run):
+    lines, faulty, events = [], 0, events_of(result.findings)
+    for run, own in groupby(events, key=lambda event: event.first.run):
         faulty += 1
         lines.append(click.style(printable(run), bold=True))
-        for finding in found:
-            kind = click.style(f"{finding.kind:<11}", fg="red")
-            lines.append(f"  {kind} {printable(finding.message)}")
+        for event in own:
+            kind = click.style(f"{event.first.kind:<11}", fg="red")
+            lines.append(f"  {kind} {printable(event.message)}")
         lines.append("")
     runs = plural(result.checked, "run")
     if faulty:
-        lines.append(f"{plural(len(result.findings), 'finding')} in {faulty:,} of {runs}.")
+        lines.append(f"{plural(len(events), 'finding')} in {faulty:,} of {runs}.")
     else:
         lines.append(f"No findings in {runs}.")
-    if result.checked and not result.training_tags:
+    if not result.training_tags:
         lines.append(
             "No tag looks like a loss that should fall. Name one with --train-tag to check its trend."
         )

@@ -2,27 +2,33 @@
 
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from typing import Annotated
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from mindview.analysis.align import NO_POINTS
-from mindview.analysis.findings.examine import Subject, examine
+from mindview.analysis.findings.events import across_lines
+from mindview.analysis.findings.examine import examine
 from mindview.analysis.findings.model import Finding
-from mindview.analysis.roles import Overrides, Role, roles_of, training_siblings
+from mindview.analysis.findings.subject import Subject
+from mindview.analysis.roles import Overrides, Role, training_siblings
 from mindview.logs.folder import Logs
+from mindview.queries.findings.checkpoints import Finder
+from mindview.queries.findings.subjects import subjects_of
 from mindview.store.run import Run
-from mindview.store.series import Points
 
 TrainingTags = Annotated[Sequence[str], Meta(description="Tags to take as training losses.")]
 ValidationTags = Annotated[Sequence[str], Meta(description="Tags to take as validation losses.")]
 MAX_NAMED_LOSSES = 100  # In an answer.
 PAUSE_FACTOR = 3  # Growing runs are examined again only after this many times what that last cost,
 MAX_PAUSE_SECONDS = 10  # up to this.
+BATCH_POINTS = 200_000
+FINDING_BYTES = 500
+_NAMED_ROLES = Role.TRAINING, Role.VALIDATION
 
 # Several requests for findings must not crowd out those for charts.
-_one_run_at_a_time = threading.Lock()
+_one_batch_at_a_time = threading.Lock()
 
 
 class FindingList(Struct, frozen=True):
@@ -38,6 +44,15 @@ class _Checked(Struct, frozen=True):
     validation_tags: list[str]
 
 
+class _Case(NamedTuple):
+    """A result holds until the run or its partner changes. Guessed and named losses each keep one."""
+
+    run: Run
+    partner: Run | None
+    key: Hashable
+    version: object
+
+
 class _Throttle:
     """Keeps a page that follows growing runs from having a core examine them without a break."""
 
@@ -49,8 +64,8 @@ class _Throttle:
 def findings(
     logs: Logs, run: Sequence[str] = (), train_tag: TrainingTags = (), val_tag: ValidationTags = ()
 ) -> FindingList:
-    """Non-finite values, spikes, divergence, overfitting, plateaus and slowdowns, by run and step."""
-    throttle = logs.results.get(_Throttle, _Throttle)
+    """Non-finite values, spikes, divergence, collapse, overfitting, plateaus and slowdowns, by run."""
+    throttle = logs.results.get((_Throttle, type(logs).__name__), _Throttle)
     versions = {each.name: each.version for each in logs.runs(run) if each.points}
     grown = any(throttle.examined.get(name, version) is not version for name, version in versions.items())
     if grown:
@@ -67,15 +82,12 @@ def findings(
 
 
 def findings_now(
-    logs: Logs, run: Sequence[str], train_tag: Sequence[str], val_tag: Sequence[str]
+    logs: Logs, run: Sequence[str] = (), train_tag: Sequence[str] = (), val_tag: Sequence[str] = ()
 ) -> FindingList:
     overrides = Overrides(frozenset(train_tag), frozenset(val_tag))
-    runs, everything = logs.runs(run), logs.snapshot().runs
-    results = [
-        _check(logs, each, _training_half(each, everything), overrides)
-        for each in runs
-        if each.state == "CACHED" and each.points
-    ]
+    runs, everything, finder = logs.runs(run), logs.snapshot().runs, Finder(logs)
+    cases = [_case(each, everything, overrides) for each in runs if each.state == "CACHED" and each.points]
+    results = [result for batch in _batches(cases) for result in _check(logs, batch, overrides, finder)]
     return FindingList(
         [finding for result in results for finding in result.findings],
         len(results),
@@ -84,29 +96,51 @@ def findings_now(
     )
 
 
-def _training_half(run: Run, runs: Mapping[str, Run]) -> Run | None:
-    return next(
-        (runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points), None
-    )
+def _case(run: Run, runs: Mapping[str, Run], overrides: Overrides) -> _Case:
+    halves = (runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points)
+    partner = next(halves, None)
+    key = run.name, _Case, type(run).__name__, any(overrides)
+    return _Case(run, partner, key, (run.version, partner and partner.version, overrides))
 
 
-def _check(logs: Logs, run: Run, partner: Run | None, overrides: "Overrides") -> _Checked:
-    """A result holds until the run or its partner changes. Guessed and named losses each keep one."""
-
-    def check() -> _Checked:
-        with _one_run_at_a_time:
-            subject = _subject(logs, run, overrides, validating=partner is not None)
-            training = _subject(logs, partner, overrides, validating=False) if partner else None
-            found = examine(subject, training)
-        time.sleep(0)  # Let a waiting chart request have the interpreter.
-        return _Checked(found, subject.tags(Role.TRAINING), subject.tags(Role.VALIDATION))
-
-    version = run.version, partner and partner.version, overrides
-    return logs.results.get((run.name, _check, any(overrides)), check, version=version)
+def _batches(cases: list[_Case]) -> Iterator[list[_Case]]:
+    start = points = 0
+    for end, case in enumerate(cases, 1):
+        points += case.run.points
+        if points >= BATCH_POINTS or end == len(cases):
+            yield cases[start:end]
+            start, points = end, 0
 
 
-def _subject(logs: Logs, run: Run, overrides: "Overrides", *, validating: bool) -> "Subject":
-    def read(tag: str) -> Points:
-        return logs.scalars(run, tag) or NO_POINTS
+def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
+    """The first case that has no result has all such cases examined with it."""
+    fresh: dict[Hashable, _Checked] = {}
 
-    return Subject(run.name, roles_of(tuple(run.tags("scalar")), validating, overrides), read)
+    def check(case: _Case) -> _Checked:
+        if case.key not in fresh:
+            stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
+            fresh.update(_examine(logs, stale, overrides, finder))
+        return fresh[case.key]
+
+    for case in cases:
+        yield logs.results.get(case.key, partial(check, case), version=case.version, weigh=_weigh)
+
+
+def _weigh(result: _Checked) -> int:
+    return FINDING_BYTES * (1 + len(result.findings))
+
+
+def _examine(
+    logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder
+) -> Iterator[tuple[Hashable, _Checked]]:
+    def read(case: _Case) -> list[Subject]:
+        halves = subjects_of(logs, case.partner, overrides) if case.partner else []
+        return subjects_of(logs, case.run, overrides, halves)
+
+    with _one_batch_at_a_time:
+        subjects = list(map(read, cases))
+        found = iter(examine([subject for own in subjects for subject in own]))
+    for case, own in zip(cases, subjects, strict=True):
+        lists = [finder.add_to(next(found), case.run, subject) for subject in own]
+        losses = ([tag for subject in own for tag in subject.tags(role)] for role in _NAMED_ROLES)
+        yield case.key, _Checked(lists[0] if len(lists) == 1 else across_lines(lists), *losses)

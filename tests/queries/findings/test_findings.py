@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from benchmarks.trainings.judge import GENERATORS, cases, detected, findings_in, strays
-from mindview.analysis.findings import examine
 from mindview.analysis.roles import Overrides, Role, roles_of, training_siblings
 from mindview.queries.findings import findings as query
 from mindview.queries.findings.findings import findings
@@ -45,7 +44,7 @@ def test_the_samples_have_their_planted_faults_and_no_others(run_cli):
             assert all(fault["from_step"] <= each["step"] <= fault["to_step"] for each in own)
     messages = {each["run"]: each["message"] for each in reversed(everything)}
     assert messages["run_02"] == (
-        "train/loss jumped from about 0.464 to 26.5 at step 755 and was back by step 756; "
+        "train/loss jumped from 0.466 to 26.5 at step 755 and was back by step 756; "
         "meanwhile train/grad_norm rose from 0.308 to 1.16."
     )
     assert "it went first, and grad_norm followed at step 760" in messages["run_01"]
@@ -171,10 +170,10 @@ def test_exit_statuses_and_named_losses(tmp_path, run_cli, client):
 
 
 def test_only_a_run_that_grew_is_examined_again(tmp_path, load, monkeypatch):
-    examined, original = [], examine.examine
+    examined, original = [], query.examine
     monkeypatch.setattr(
         "mindview.queries.findings.findings.examine",
-        lambda *pair: examined.append(pair[0].name) or original(*pair),
+        lambda runs: examined.extend(run.name for run in runs) or original(runs),
     )
     _, growing = (Log(tmp_path / name).write(list(enumerate(decay(100)))) for name in ("done", "growing"))
     logs = load(tmp_path)

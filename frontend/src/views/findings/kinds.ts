@@ -7,6 +7,7 @@ export type Kind = Finding["kind"];
 export const KINDS: Record<Kind, { label: string; tone: "danger" | "warning" }> = {
   non_finite: { label: "Non-finite", tone: "danger" },
   divergence: { label: "Divergence", tone: "danger" },
+  collapse: { label: "Collapse", tone: "danger" },
   overfitting: { label: "Overfitting", tone: "warning" },
   plateau: { label: "Plateau", tone: "warning" },
   spike: { label: "Spike", tone: "warning" },

@@ -1,0 +1,59 @@
+"""What the rules examine: the series that one job or rank logged, and how they line up."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+from mindview.analysis.findings.curve import Curve, curve_of
+from mindview.analysis.findings.overfitting import without_final_evaluation
+from mindview.analysis.roles import Role, is_validation
+from mindview.store.series import Points
+
+
+class Subject:
+    """`series` has no empty one. A validation run is judged against its `training` half."""
+
+    def __init__(
+        self,
+        name: str,
+        roles: Mapping[str, Role],
+        series: dict[str, Points],
+        *,
+        line: str = "",
+        job: int = 0,
+        resumed_at: int | None = None,
+        unordered: frozenset[str] = frozenset(),
+        training: "Subject | None" = None,
+    ) -> None:
+        self.name, self.roles, self.series, self.line = name, roles, series, line
+        self.unordered = unordered  # The tags whose steps do not give the order of their points.
+        self.job, self.training = job, training
+        self.resumed_at = resumed_at  # If so, these are the points from before a resume at that step.
+        self._by_time: bool | None = None
+        for tag, points in series.items():
+            if roles[tag] is Role.VALIDATION or (roles[tag] is not Role.TRAINING and is_validation(tag)):
+                series[tag] = without_final_evaluation(points)
+
+    def tags(self, *roles: Role) -> list[str]:
+        return [tag for tag in self.series if self.roles[tag] in roles]
+
+    def curve(self, tag: str) -> Curve | None:
+        return curve_of(self.series[tag])
+
+    def resumed(self) -> bool:
+        """Whether its log starts too late to hold the training's beginning."""
+        first = min(points.steps[0] for points in self.series.values())
+        return bool(first > max(1, max(points.steps[-1] for points in self.series.values()) / 10))
+
+    def axis(self, points: Points) -> NDArray[Any]:
+        """What all series have in common: steps, or time if some count epochs, or steps go back."""
+        if self._by_time is None:
+            ends = [each.steps.item(-1) for each in self.series.values() if len(each.steps) > 2] or [0]
+            differ = bool(self.unordered) or max(ends) > 3 * min(ends) > 0
+            self._by_time = differ and any(each[1][-1] > each[1][0] for each in self.series.values())
+        return points.wall_times if self._by_time else points.steps
+
+    def position(self, points: Points, moment: float) -> int:
+        """Of the first point at or after a moment on the axis, or else of the last."""
+        return min(int(self.axis(points).searchsorted(moment)), len(points.steps) - 1)

@@ -1,0 +1,154 @@
+"""Turn the signs in one run into findings: drop symptoms, join those of one event, and word them."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from mindview.analysis.findings import context
+from mindview.analysis.findings.model import Finding, Sign
+from mindview.analysis.findings.non_finite import non_finite
+from mindview.analysis.findings.subject import Subject
+from mindview.analysis.roles import LOSSES, Role
+
+MAX_CONTEXT_TAGS = 12  # How many other series are looked at for each event,
+MAX_CONTEXT_PHRASES = 2  # and how many of them a message names.
+MARGIN_POINTS = 40  # On each side of a finding, in its chart.
+_CONTEXT_ORDER = Role.RATE, Role.GRADIENT, *LOSSES, Role.SCORE, Role.REWARD, Role.OTHER
+_CONTEXT_RANK = {role: rank for rank, role in enumerate(_CONTEXT_ORDER)}
+_RANK = {role: rank for rank, role in enumerate(Role)}
+_BREAKDOWNS = "non_finite", "divergence", "collapse"
+
+
+class Seen(NamedTuple):
+    """A sign, placed on its run's axis. These sort by when they began, and losses first."""
+
+    start: float
+    rank: int
+    tag: str
+    end: float
+    sign: Sign
+    rise: str  # Of a spike.
+
+
+def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
+    axis = run.axis(sign.points)
+    return Seen(axis.item(sign.first), _RANK[run.roles[tag]], tag, axis.item(sign.last), sign, rise)
+
+
+def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
+    """`broken` has the tags with values that are not finite."""
+    signs = _without_symptoms(run, signs)
+    if broken:
+        signs = _with_non_finite(run, signs, broken)
+    signs = _without_lost_scores(run, signs)
+    if run.resumed_at is not None:  # A job that was cut short has no trend to judge.
+        signs = [each for each in signs if each.sign.kind in ("non_finite", "spike")]
+        signs = [each for each in signs if each.sign.points.steps[each.sign.first] >= run.resumed_at]
+    signs.sort(key=lambda each: each[:3])
+    others = sorted(
+        (tag for tag in run.series if run.roles[tag] in _CONTEXT_RANK),
+        key=lambda tag: _CONTEXT_RANK[run.roles[tag]],
+    )[:MAX_CONTEXT_TAGS]
+    findings = []
+    for number, event in enumerate(_events(run, signs)):
+        moved = list(islice(_what_moved(run, event, others), MAX_CONTEXT_PHRASES + 1))
+        findings += [_finding(run, each, number, moved) for each in event]
+    return findings
+
+
+def _stride(run: Subject, each: Seen) -> float:
+    axis = run.axis(each.sign.points)
+    return float(axis.item(-1) - axis.item(0)) / max(1, len(axis) - 1)
+
+
+def _without_symptoms(run: Subject, signs: list[Seen]) -> list[Seen]:
+    """Once a loss diverges, every series is wild: its spikes are part of the divergence."""
+    if not (diverged := [each for each in signs if each.sign.kind == "divergence"]):
+        return signs
+    first = min(diverged, key=lambda each: each.start)
+    onset = first.start - _stride(run, first) * max(2, len(first.sign.points.steps) // 50)
+    return [each for each in signs if each.sign.kind != "spike" or each.end < onset]
+
+
+def _without_lost_scores(run: Subject, signs: list[Seen]) -> list[Seen]:
+    """A score falls when a loss breaks down for good. That is the same fault, and the loss tells of it."""
+    lasting = (each for each in signs if each.sign.last == len(each.sign.points.steps) - 1)
+    if any(each.sign.kind in _BREAKDOWNS and run.roles[each.tag] in LOSSES for each in lasting):
+        return [each for each in signs if each.sign.kind != "collapse" or run.roles[each.tag] in LOSSES]
+    return signs
+
+
+def _with_non_finite(run: Subject, signs: list[Seen], broken: list[str]) -> list[Seen]:
+    """A blow-up that overflows within a few points is one event, and so is a flat start that ends in NaN."""
+    found = {tag: seen(run, tag, sign) for tag, sign in non_finite(run, broken).items()}
+    if not found:
+        return signs
+    leader = next(iter(found.values()))
+    lead_up = leader.start - _stride(run, leader) * max(10, len(leader.sign.points.steps) // 50)
+
+    def is_part(each: Seen) -> bool:
+        if each.sign.kind == "plateau" and each.tag in found:
+            return found[each.tag].end - leader.start > leader.start - each.start
+        return each.sign.kind in ("spike", "divergence") and lead_up <= each.start <= leader.end
+
+    return [each for each in signs if not is_part(each)] + list(found.values())
+
+
+def _events(run: Subject, signs: list[Seen]) -> list[list[Seen]]:
+    events: list[list[Seen]] = []
+    for each in signs:
+        event = next((event for event in reversed(events) if _belongs(run, each, event[0])), None)
+        if event:
+            event.append(each)
+        else:
+            events.append([each])
+    return events
+
+
+def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
+    """Whether a sign is part of the event that began with `first`."""
+    kind = each.sign.kind
+    if kind != first.sign.kind or each.tag == first.tag:
+        return False
+    if kind == "spike":
+        return each.start < first.end or each.start == first.start
+    return each.start <= first.end + _stride(run, each)
+
+
+def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[tuple[str, str]]:
+    start, _, _, end, (kind, *_), _ = event[0]
+    if kind in ("overfitting", "slowdown"):
+        return
+    rises = {each.tag: each.rise for each in event}
+    for tag in others:
+        points = run.series[tag]
+        if rises.get(tag):
+            phrase: str | None = f"rose {rises[tag]}"
+        elif run.roles[tag] is Role.RATE:
+            phrase = context.rate_change(points.values, kind, run.position(points, start))
+        elif kind == "plateau":
+            continue
+        else:
+            axis, until = run.axis(points), start if kind == "non_finite" else end
+            first, last = int(axis.searchsorted(start)), int(axis.searchsorted(until, side="right"))
+            phrase = context.movement(points.values, kind, first, last)
+        if phrase:
+            yield tag, f"{tag} {phrase}"
+
+
+def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]]) -> Finding:
+    tag, (kind, points, first, last, evidence) = each.tag, each.sign
+    meanwhile = " and ".join([phrase for other, phrase in moved if other != tag][:MAX_CONTEXT_PHRASES])
+    name = f"{tag} ({run.line})" if run.line else tag
+    message = f"{name} {evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
+    steps, end = points.steps, first if kind == "non_finite" else last
+    margin = max((end - first) * (2 if kind == "spike" else 1), MARGIN_POINTS)
+    low, high = steps.item(max(0, first - margin)), steps.item(min(end + margin, len(steps) - 1))
+    by_step = tag not in run.unordered
+    if not by_step:
+        low, high = int(steps.min()), int(steps.max())
+    step, last_step, wall_time = steps.item(first), steps.item(last), points.wall_times.item(first)
+    if replaced := run.resumed_at is not None:
+        message += f" A resume from step {run.resumed_at:,} has since replaced these points."
+    place = low, high, last_step, wall_time, event, run.line, run.job, by_step, replaced
+    return Finding(run.name, tag, kind, step, message, *place)
