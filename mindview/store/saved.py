@@ -1,4 +1,4 @@
-"""What users save about one log folder: notes on runs, and named views."""
+"""What users save about one log folder: notes on runs, choices about trainings, and named views."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -19,6 +19,13 @@ class Notes(Struct, frozen=True):
     labels: tuple[str, ...]
     hidden: bool
     mark: int
+
+
+class Choice(Struct, frozen=True):
+    """What the user said of the training that a run belongs to. Empty text leaves it to MindView."""
+
+    label: str = ""
+    training: str = ""  # Runs with the same text are one training, and runs with different texts never are.
 
 
 class SavedView(Struct, frozen=True):
@@ -58,6 +65,23 @@ class SavedData:
                     )
         return changed
 
+    def choices(self) -> dict[str, Choice]:
+        with reading(self.path) as database:
+            return self._choices(database)
+
+    def change_choices(self, changes: Mapping[str, Mapping[str, str]]) -> None:
+        """Set these fields for each of these runs, and keep their other fields."""
+        with writing(self.path) as database:
+            before = self._choices(database)
+            for run, fields in changes.items():
+                choice = msgspec.structs.replace(before.get(run, Choice()), **fields)
+                database.execute("DELETE FROM choices WHERE logdir = ? AND run = ?", (self.logdir, run))
+                if choice != Choice():
+                    database.execute(
+                        "INSERT INTO choices (logdir, run, label, training) VALUES (?, ?, ?, ?)",
+                        (self.logdir, run, choice.label, choice.training),
+                    )
+
     def views(self) -> list[SavedView]:
         with reading(self.path) as database:
             rows = database.execute("SELECT name, query, updated FROM views WHERE logdir = ?", (self.logdir,))
@@ -80,6 +104,11 @@ class SavedData:
             raise NotFound(f"There is no saved view named {name!r}.", "unknown_view")
         with writing(self.path) as database:
             database.execute("DELETE FROM views WHERE logdir = ? AND name = ?", (self.logdir, name))
+
+    def _choices(self, database: Connection) -> dict[str, Choice]:
+        rows = database.execute("SELECT run, label, training FROM choices WHERE logdir = ?", (self.logdir,))
+        checked = msgspec.convert(rows.fetchall(), list[tuple[str, str, str]])
+        return {run: Choice(label, training) for run, label, training in checked}
 
     def _notes(self, database: Connection) -> dict[str, Notes]:
         rows = database.execute(

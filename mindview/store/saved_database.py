@@ -26,6 +26,12 @@ MIGRATIONS: list[tuple[str, ...]] = [
             PRIMARY KEY (logdir, name)
         )""",
     ),
+    (
+        """CREATE TABLE choices (
+            logdir TEXT NOT NULL, run TEXT NOT NULL, label TEXT NOT NULL, training TEXT NOT NULL,
+            PRIMARY KEY (logdir, run)
+        )""",
+    ),
 ]
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from mindview.errors import BadInput
 from mindview.store import saved, saved_database
-from mindview.store.saved import Notes, SavedData, SavedView
+from mindview.store.saved import Choice, Notes, SavedData, SavedView
 from mindview.store.saved_database import FILE_NAME, MIGRATIONS
 from tests.conftest import DIRECT
 from tests.support import Log, curve
@@ -156,6 +156,9 @@ def test_every_released_schema_opens_whole(workspace, monkeypatch, version, futu
     assert (workspace / FILE_NAME).read_bytes() == before
     SavedData(workspace, "/logs/\udcff").save_view("new", "")
     assert_all_of_version_1(workspace)
+    saved = SavedData(workspace, "/logs/a")
+    saved.change_choices({"run_0": {"label": "Best"}})
+    assert saved.choices() == {"run_0": Choice("Best", "5f1c" if version > 1 else "")}
     with closing(sqlite3.connect(workspace / FILE_NAME)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS + future),)
 
