@@ -1,0 +1,67 @@
+"""MLflow's SQLite store, such as `mlflow.db`."""
+
+import math
+import sys
+from collections import defaultdict
+
+from mindview.readers.records import Facts
+from mindview.readers.settings import text
+from mindview.readers.trackers import mlflow
+from mindview.readers.trackers.database import Database, DatabaseReader, Run, Spans
+from mindview.readers.trackers.facts import updated
+from mindview.readers.trackers.points import Points
+from mindview.readers.trackers.sqlite import Rows
+
+_INFINITIES = {sys.float_info.max: math.inf, -sys.float_info.max: -math.inf}  # As MLflow stores them.
+_RUNS = """
+    SELECT CAST(run_uuid AS TEXT), r.name, status, start_time, end_time, experiment_id, e.name
+    FROM runs r JOIN experiments e USING (experiment_id)
+    WHERE r.lifecycle_stage IS NOT 'deleted' AND e.lifecycle_stage IS NOT 'deleted'
+"""
+_TEXTS = "CAST(key AS TEXT), CAST(coalesce(value, '') AS TEXT)"
+
+
+class MlflowDatabase(DatabaseReader):
+    point_columns = "key, step, timestamp, value, is_nan"
+    signature = b"run_uuid"
+
+    def run_column(self, database: Database) -> str | None:
+        return "run_uuid" if {"run_uuid", "key", "step", "is_nan"} <= database.columns("metrics") else None
+
+    def runs(self, database: Database, spans: Spans) -> dict[str, Run]:
+        tags: dict[str, dict[str, str]] = defaultdict(dict)
+        for run, key, value in database.rows(
+            f"SELECT run_uuid, {_TEXTS} FROM tags WHERE key NOT LIKE '%.history'"
+        ):
+            tags[run][key] = value
+        last_rows, parameters = (
+            database.last_rows("timestamp, value", spans),
+            database.spans("params", "run_uuid"),
+        )
+        found = {}
+        for run, name, status, start, end, experiment_id, experiment in database.rows(_RUNS):
+            facts = mlflow.with_tags(mlflow.run_facts(run, name, status, start), tags[run])
+            last = last_rows.get(run, (None,))
+            found[run] = Run(
+                f"{experiment_id}/{run}",
+                updated(facts, {"Experiment": str(experiment)}),
+                max(map(mlflow.seconds, (start, end, last[0]))),
+                spans.get(run, (0, 0)),
+                (last, parameters.get(run)),
+            )
+        return found
+
+    def with_settings(self, database: Database, key: str, facts: Facts) -> Facts:
+        logged = database.rows(f"SELECT {_TEXTS} FROM params WHERE run_uuid = ? AND key IS NOT NULL", key)
+        return updated(facts, settings={text(name): mlflow.parameter(value) for name, value in logged})
+
+    def add(self, points: Points, rows: Rows) -> list[int]:
+        invalid = []
+        for rowid, key, step, milliseconds, value, is_nan in rows:
+            if type(step) is type(milliseconds) is int and type(value) is float and type(key) is str:
+                points.add(
+                    step, milliseconds / 1000, {key: math.nan if is_nan else _INFINITIES.get(value, value)}
+                )
+            else:
+                invalid.append(rowid)
+        return invalid

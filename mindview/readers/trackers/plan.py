@@ -1,0 +1,90 @@
+"""What a table's columns are for: the step, the time, the phase, or a curve."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from msgspec import Struct
+
+from mindview.readers.trackers.cells import FIRST_TIME, wall_time
+from mindview.readers.trackers.layout import Layout, Sample, plain
+
+# The first that rises is the step. A name may have a prefix, as in `train/step`.
+STEP_NAMES = (
+    *("global_step", "global_steps", "total_timesteps", "total_steps", "total_step", "step", "steps"),
+    *("current_steps", "train_step", "train_steps", "training_step", "env_step", "env_steps", "num_steps"),
+    *("timestep", "timesteps", "iteration", "iterations", "iter", "iter_num", "iters", "itr", "it"),
+    *("update", "updates", "num_updates", "epoch", "epochs", "ep", "episode", "episodes", "round"),
+    *("generation", "batch", "batch_idx"),
+)
+_TIME = re.compile(r"(wall_?|unix_?|date_?)?time(_?stamp)?|ts|date")
+_PHASE = re.compile(r"phase|split|mode|stage|set|subset|type")
+_PHASES = re.compile(r"(?i)(train|val|test|eval|dev)\w*")
+_TAG = re.compile(r"tag|metric|key|name|metric_name")
+
+
+class Plan(Struct, frozen=True, array_like=True):
+    layout: Layout
+    step: str | None  # None counts the rows.
+    time: str | None = None
+    prefix: str | None = None  # The column whose text goes before each tag, such as `train` or `val`.
+    texts: tuple[str, ...] = ()  # Columns that hold no curve.
+
+
+def column(sample: Sample, name: str) -> list[float | str]:
+    return [row[name] for row in sample.rows if name in row]
+
+
+def named(sample: Sample, wanted: Iterable[str]) -> list[str]:
+    """The columns that have one of these plain names, in the order wanted."""
+    spellings = [(plain(name), plain(re.split(r"[/.]", name)[-1]), name) for name in sample.names]
+    return [name for each in wanted for whole, last, name in spellings if each in (whole, last)]
+
+
+def counts(values: list[float | str], *, may_stand_still: bool = False) -> bool:
+    """Whether these are whole numbers that mostly rise, and not the `epoch` of a clock."""
+    steps = [value for value in values if type(value) is float and value.is_integer()]
+    if (
+        not steps
+        or len(values) - len(steps) > max(len(values) // 5, len(values) > 2)
+        or steps[0] >= FIRST_TIME
+    ):
+        return False
+    rises, falls = sum(a < b for a, b in pairwise(steps)), sum(a > b for a, b in pairwise(steps))
+    return rises >= max(2 * falls, 1) or (not falls and (may_stand_still or len(steps) < 4))
+
+
+def find_step(sample: Sample) -> str | None:
+    columns = [(name, column(sample, name)) for name in named(sample, STEP_NAMES)]
+    rising = [name for name, values in columns if counts(values) and len(set(values)) > 1]
+    return next(
+        iter(rising or (name for name, values in columns if counts(values, may_stand_still=True))), None
+    )
+
+
+def make_plan(sample: Sample, step: str | None) -> Plan:
+    columns = {name: column(sample, name) for name in sample.names if name != step}
+    texts = [
+        name for name, values in columns.items() if sum(type(v) is str for v in values) * 2 > len(values)
+    ]
+    times = (name for name, v in columns.items() if v and _TIME.fullmatch(plain(name)) and wall_time(v[0]))
+    has_value = any(plain(name) == "value" for name in columns)
+    prefixes = (
+        name
+        for name in texts
+        if (_PHASE.fullmatch(plain(name)) and all(_PHASES.fullmatch(str(v)) for v in columns[name]))
+        or (has_value and _TAG.fullmatch(plain(name)))
+    )
+    return Plan(sample.layout, step, next(times, None), next(prefixes, None), tuple(texts))
+
+
+def prefixed(prefix: object, values: dict[str, float]) -> dict[str, float]:
+    if type(prefix) is not str or not prefix:
+        return values
+    return {
+        prefix if name.lower() == "value" else f"{prefix}/{name}": value for name, value in values.items()
+    }
+
+
+def curves(sample: Sample, plan: Plan) -> list[str]:
+    return [name for name in sample.names if name and name not in (plan.step, plan.time, *plan.texts)]

@@ -1,0 +1,53 @@
+"""SwanLab: `run-ID.swanlab`, and the settings in `files/config.yaml`."""
+
+from mindview.proto import swanlab_pb2
+from mindview.readers.records import Facts
+from mindview.readers.settings import text
+from mindview.readers.settings_files import SettingsFile
+from mindview.readers.trackers.facts import updated
+from mindview.readers.trackers.fragments import FramedReader, Interpreter
+
+_STATES = {1: "finished", 2: "failed", 3: "stopped"}
+
+
+def _seconds(time: swanlab_pb2.Time) -> float:
+    return time.seconds + time.nanoseconds / 1e9
+
+
+class _Run(Interpreter):
+    def take(self, offset: int, record: bytes) -> None:
+        parsed = swanlab_pb2.Record.FromString(record)
+        if parsed.HasField("scalar"):
+            scalar = parsed.scalar
+            self.points.add(scalar.step, _seconds(scalar.time), {text(scalar.key): scalar.value.number})
+        elif parsed.HasField("start"):
+            start = parsed.start
+            details = {"Project": start.project, "Notes": start.description, "Tags": b", ".join(start.tags)}
+            self.facts = updated(
+                self.facts,
+                details,
+                id=start.id,
+                name=start.name,
+                group=start.group,
+                started=_seconds(start.time),
+            )
+        elif parsed.HasField("finish"):
+            finish = parsed.finish
+            self.facts = updated(self.facts, {"Error": finish.error}, state=_STATES.get(finish.state))
+
+
+class SwanLab(FramedReader):
+    magic = b":SWL\xd6\xe1"
+    versions = range(2, 3)
+    interpreter = _Run
+
+
+class Settings(SettingsFile):
+    """Each setting is wrapped in an object that also has its description."""
+
+    def facts(self, document: object) -> Facts:
+        if isinstance(document, dict):
+            document = {
+                key: each.get("value") if isinstance(each, dict) else each for key, each in document.items()
+            }
+        return super().facts(document)

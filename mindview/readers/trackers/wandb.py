@@ -1,0 +1,167 @@
+"""Weights & Biases: `run-ID.wandb`, which holds a whole run whether it was online or not."""
+
+from typing import Any
+
+from google.protobuf.message import DecodeError
+from msgspec.structs import replace
+
+from mindview.proto import wandb_pb2
+from mindview.readers.log_format import LogFile
+from mindview.readers.records import Item
+from mindview.readers.settings import bounded, text
+from mindview.readers.trackers import wandb_media
+from mindview.readers.trackers.facts import updated
+from mindview.readers.trackers.fragments import BLOCK_BYTES, FramedReader, Interpreter, Records
+from mindview.readers.trackers.points import MAX_TAGS, leaves, number, numbers, parse_json, whole
+
+_JSON_FIELD = b"\x82\x01"  # The key of `Item.json`, which a one-byte length and a number's digits follow.
+_OUTPUTS = "output", "old_output", "logged_line"
+
+
+def _path(item: wandb_pb2.Item) -> list[str]:
+    return [text(part) for part in item.path or [item.key]]
+
+
+def _value(item: wandb_pb2.Item) -> Any:
+    if typed := item.WhichOneof("typed"):
+        if typed == "typed_json":
+            return parse_json(item.typed_json)
+        return None if typed == "null" else text(item.text) if typed == "text" else getattr(item, typed)
+    return parse_json(item.json) if item.json else None
+
+
+def _tree(items: Any) -> dict[str, Any]:
+    """Newer versions log each leaf apart, even an image's width and height."""
+    tree: dict[str, Any] = {}
+    for item in items:
+        *parents, key = _path(item)
+        branch = tree
+        for parent in parents:
+            if type(branch.get(parent)) is not dict:
+                branch[parent] = {}
+            branch = branch[parent]
+        branch[key] = _value(item)
+    return tree
+
+
+def _seconds(time: wandb_pb2.Time) -> float:
+    return time.seconds + time.nanoseconds / 1e9
+
+
+class _Run(Interpreter):
+    """The state is the number of the last block that has console output."""
+
+    def __init__(self, file: LogFile) -> None:
+        super().__init__(file)
+        self._tags: dict[bytes, str] = {}  # By the bytes of an item that come before its JSON.
+
+    def take(self, offset: int, record: bytes) -> None:
+        parsed = wandb_pb2.Record.FromString(record)
+        what = parsed.WhichOneof("what")
+        if what == "history":
+            self._history(offset, parsed.history)
+        elif what in _OUTPUTS:
+            # One item stands for all the output of a block, as a progress bar writes millions of records.
+            if self.state != (block := b"%d" % (offset // BLOCK_BYTES)):
+                self.points.add_item("console", "console", int(block), 0.0, offset)
+                self.state = block
+        elif what:
+            getattr(self, f"_{what}")(getattr(parsed, what))
+
+    def _history(self, offset: int, history: wandb_pb2.History) -> None:
+        tags, media = self._tags, {}
+        try:
+            split = [item.partition(_JSON_FIELD) for item in history.items]
+            row = {tags[name]: float(digits[1:]) for name, _, digits in split}
+        except (KeyError, ValueError):
+            row, media = self._mixed_row(history)
+        step = whole(row.pop("_step", history.step.number))
+        if step is None:
+            raise ValueError("its step is not a whole number")
+        wall_time = row.pop("_timestamp", 0.0)
+        row.pop("_runtime", None)
+        self.points.add(step, wall_time, row)
+        for tag, kind in media.items():
+            self.points.add_item(tag, kind, step, wall_time, offset)
+
+    def _mixed_row(self, history: wandb_pb2.History) -> tuple[dict[str, float], dict[str, str]]:
+        """The numbers and the kinds of media in a row that has a new key, or more than numbers."""
+        items = [wandb_pb2.Item.FromString(item) for item in history.items]
+        tree = _tree(items)
+        tree.pop("_wandb", None)
+        row, media = {}, {}
+        for tag, value in leaves(tree):
+            if type(value) is dict:
+                media[tag] = wandb_media.kind_of(value)
+            elif (found := number(value)) is not None:
+                row[tag] = found
+        if len(row) == len(items) and len(self._tags) < MAX_TAGS:
+            for raw, item in zip(history.items, items, strict=True):
+                name, _, digits = raw.partition(_JSON_FIELD)
+                if item.json and digits[1:] == item.json and not item.WhichOneof("typed"):
+                    self._tags[name] = ".".join(_path(item))
+        return row, media
+
+    def _system(self, system: wandb_pb2.System) -> None:
+        """These have no step, so the seconds since the start stand for one."""
+        wall_time = _seconds(system.time)
+        step = whole(round(wall_time - (self.facts.started or 0))) or 0
+        self.points.add(step, wall_time, {f"system/{k}": v for k, v in numbers(_tree(system.items)).items()})
+
+    def _run(self, run: wandb_pb2.Run) -> None:
+        details = {"Project": run.project, "Job type": run.job_type, "Sweep": run.sweep, "Host": run.host}
+        details |= {"Tags": b", ".join(run.tags), "Notes": run.notes}
+        started = self.facts.started or _seconds(run.started)
+        self.facts = updated(self.facts, details, id=run.id, name=run.name, group=run.group, started=started)
+        self._config(run.config)
+
+    def _config(self, config: wandb_pb2.Config) -> None:
+        changed = [item for item in config.updated if _path(item)[0] != "_wandb"]
+        if not changed and not config.removed:
+            return
+        gone = {".".join(_path(item)) for item in (*changed, *config.removed)}
+        below = tuple(name + mark for name in gone for mark in ".[")
+        kept = {k: v for k, v in self.facts.settings.items() if k not in gone and not k.startswith(below)}
+        self.facts = replace(self.facts, settings=kept | bounded(_tree(changed)))
+
+    def _metric(self, metric: wandb_pb2.Metric) -> None:
+        if metric.axis and len(self.facts.axes) < MAX_TAGS:
+            declared = {text(metric.name or metric.glob): text(metric.axis)}
+            self.facts = replace(self.facts, axes=self.facts.axes | declared)
+
+    def _tensorboard(self, synced: wandb_pb2.TensorBoardFolder) -> None:
+        """The scalars of event files are copied with their true step in a key of its own."""
+        axes = {"*": "global_step"} | self.facts.axes
+        self.facts = updated(self.facts, {"TensorBoard folder": synced.folder}, axes=axes)
+
+    def _environment(self, environment: wandb_pb2.Environment) -> None:
+        command = b" ".join([environment.program, *environment.arguments]).strip()
+        self.facts = updated(self.facts, {"Command": command, "Commit": environment.git.commit})
+
+    def _exit(self, exit: wandb_pb2.Exit) -> None:
+        state = "failed" if exit.code else "stopped" if exit.incomplete else "finished"
+        self.facts = updated(self.facts, {"Exit code": str(exit.code)}, state=state)
+
+
+class Wandb(FramedReader):
+    magic = b":W&B\xe1\xbe"
+    versions = range(2)
+    interpreter = _Run
+
+    def payload(self, file: LogFile, item: Item, max_bytes: int) -> bytes:
+        output: list[bytes] = []
+        try:
+            for offset, record in Records(file, item.offset, BLOCK_BYTES):
+                if offset // BLOCK_BYTES > item.offset // BLOCK_BYTES:
+                    break
+                parsed = wandb_pb2.Record.FromString(record)
+                what = parsed.WhichOneof("what")
+                if what == "history" and offset == item.offset:
+                    row = dict(leaves(_tree(map(wandb_pb2.Item.FromString, parsed.history.items))))
+                    return wandb_media.payload(file, item, row.get(item.tag))
+                if what in _OUTPUTS:
+                    output.append(getattr(parsed, what).text + b"\n" * (what == "logged_line"))
+        except DecodeError:
+            if not output:
+                raise ValueError("its record is not valid") from None
+        return wandb_media.string_value([b"".join(output)], [])
