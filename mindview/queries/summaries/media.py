@@ -14,6 +14,7 @@ from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
 from mindview.queries.download import Download, Link
 from mindview.queries.summaries.items import AllWrites, Decoder, ItemSeries, Limit, Offset, Step
+from mindview.readers.formats import DIALECTS
 from mindview.readers.records import Item
 from mindview.readers.values import media
 from mindview.readers.wire import MAX_VARINT_BYTES, Malformed, read_varint
@@ -143,7 +144,7 @@ def _from_large_value(series: ItemSeries, item: Item, index: int) -> Download | 
     """None leaves the value to `_member`, which reads it whole and says what is wrong with it."""
     source = series.logs.source_of(item.file)
     # Each small read of a bucket would be a request of its own.
-    if source.remote or index >= media.MAX_BATCH:
+    if source.remote or item.file.format not in DIALECTS or index >= media.MAX_BATCH:
         return None
     try:
         with source.open(item.file.path) as read_into:

@@ -139,7 +139,7 @@ class DatabaseReader(Reader):
             cursor = rows[-1][0] if rows else cursor
             invalid = self.add(points, rows)
             faults = [
-                (row, row, f"Skipped row {row:,} of {file.listed.name}: it is not valid.") for row in invalid
+                (None, 0, f"Skipped row {row:,} of {file.listed.name}: it is not valid.") for row in invalid
             ]
             state = msgspec.msgpack.encode((cursor, database.mark("metrics", cursor)))
             yield Batch(0, points.take(), state, facts, faults, reset=reset)

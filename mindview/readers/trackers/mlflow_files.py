@@ -7,6 +7,7 @@ from mindview.readers.log_format import Batch, LogFile, Reader
 from mindview.readers.records import Facts, SourceFile
 from mindview.readers.settings import text
 from mindview.readers.trackers import mlflow
+from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.lines import Lines
 from mindview.readers.trackers.points import Points, whole
@@ -28,7 +29,7 @@ class MlflowFiles(Reader):
     def recognise(self, file: LogFile) -> bool | str | None:
         if file.listed.name == "meta.yaml":
             return b"experiment_id:" in file.head() or (False if file.listed.size else None)
-        return "/" in file.listed.name
+        return "/" in file.listed.name and not is_copy(file)
 
     def select(self, own: Sequence[LogFile], others: Sequence[SourceFile]) -> Sequence[LogFile]:
         metas = [file for file in own if file.listed.name == "meta.yaml"]

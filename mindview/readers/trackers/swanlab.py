@@ -1,9 +1,13 @@
 """SwanLab: `run-ID.swanlab`, and the settings in `files/config.yaml`."""
 
+from collections.abc import Sequence
+
 from mindview.proto import swanlab_pb2
-from mindview.readers.records import Facts
+from mindview.readers.log_format import LogFile
+from mindview.readers.records import Facts, SourceFile
 from mindview.readers.settings import text
 from mindview.readers.settings_files import SettingsFile
+from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.fragments import FramedReader, Interpreter
 
@@ -44,6 +48,13 @@ class SwanLab(FramedReader):
 
 class Settings(SettingsFile):
     """Each setting is wrapped in an object that also has its description."""
+
+    def recognise(self, file: LogFile) -> bool | str | None:
+        return is_copy(file)
+
+    def select(self, own: Sequence[LogFile], others: Sequence[SourceFile]) -> Sequence[LogFile]:
+        """W&B has such a file too, which adds nothing to its log."""
+        return own if any(other.format == "swanlab" for other in others) else []
 
     def facts(self, document: object) -> Facts:
         if isinstance(document, dict):

@@ -60,13 +60,13 @@ class Trainer(Reader):
                 points.add(step, 0.0, numbers(row))
                 has_totals |= "train_runtime" in row
             else:
-                faults.append((index, index, f"Skipped entry {index + 1:,} of {name}: it has no step."))
+                faults.append((None, 0, f"Skipped entry {index + 1:,} of {name}: it has no step."))
         reached, planned = whole(state.get("global_step")) or 0, whole(state.get("max_steps")) or 0
         facts = updated(
             Facts(),
             {"Best checkpoint": str(state.get("best_model_checkpoint") or "")},
             settings=bounded({"train_batch_size": state.get("train_batch_size")})
-            | bounded(state.get("trial_params") or {}),
+            | bounded(trial if type(trial := state.get("trial_params")) is dict else {}),
             name=str(state.get("trial_name") or ""),
             planned_steps=max(planned, 0),
             state="finished" if has_totals or 0 < planned <= reached else None,

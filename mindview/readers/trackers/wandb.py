@@ -158,7 +158,7 @@ class Wandb(FramedReader):
                 what = parsed.WhichOneof("what")
                 if what == "history" and offset == item.offset:
                     row = dict(leaves(_tree(map(wandb_pb2.Item.FromString, parsed.history.items))))
-                    return wandb_media.payload(file, item, row.get(item.tag))
+                    return wandb_media.payload(file, item, row.get(item.tag), max_bytes)
                 if what in _OUTPUTS:
                     output.append(getattr(parsed, what).text + b"\n" * (what == "logged_line"))
         except DecodeError:

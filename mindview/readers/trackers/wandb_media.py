@@ -6,9 +6,11 @@ from msgspec import Struct
 from mindview.proto import tensorboard_pb2
 from mindview.readers.log_format import LogFile
 from mindview.readers.records import Item
+from mindview.readers.values.messages import Undecodable
 
 MAX_MEDIA_BYTES = 256 << 20  # Of all the files of one tag and step.
 MAX_FILES = 1000
+_HEAD_BYTES = 1 << 20  # Who asks for less wants the sizes and captions, for a list of steps.
 _STRING, _DOUBLE = 7, 2
 
 # Any other type is listed under its own name, and has no view.
@@ -56,14 +58,24 @@ def _tensor(dtype: int, shape: list[int]) -> tensorboard_pb2.Tensor:
     return tensorboard_pb2.Tensor(dtype=dtype, tensor_shape={"dim": [{"size": size} for size in shape]})
 
 
-def payload(file: LogFile, item: Item, logged: object) -> bytes:
+def payload(file: LogFile, item: Item, logged: object, max_bytes: int) -> bytes:
+    """A value that cannot be had raises Undecodable, which leaves the tag's other steps to be shown."""
+    try:
+        return _payload(file, item, logged, head_only=max_bytes < _HEAD_BYTES)
+    except ValueError as error:
+        raise Undecodable(str(error).rstrip(".")) from None
+
+
+def _payload(file: LogFile, item: Item, logged: object, head_only: bool) -> bytes:
     if type(logged) is not dict:
         raise ValueError("its record no longer holds it")
     media, kind = msgspec.convert(logged, _Media, strict=False), kind_of(logged)
     if kind == "histogram":
         return _histogram(media.values, media.bins)
     members = media.audio or _members(media, item)
-    contents = _contents(file, [member.path for member in members])
+    if not 0 < len(members) <= MAX_FILES:
+        raise ValueError(f"it names {len(members):,} files, and the limit is {MAX_FILES:,}")
+    contents = [b""] * len(members) if head_only else _contents(file, [member.path for member in members])
     captions = ["" if member.caption is None else str(member.caption) for member in members]
     if kind == "image":
         strings = [b"%d" % media.width, b"%d" % media.height, *contents]
@@ -87,8 +99,6 @@ def _members(media: _Media, item: Item) -> list[_File]:
 
 
 def _contents(file: LogFile, paths: list[str]) -> list[bytes]:
-    if not 0 < len(paths) <= MAX_FILES:
-        raise ValueError(f"it names {len(paths):,} files, and the limit is {MAX_FILES:,}")
     contents, left = [], MAX_MEDIA_BYTES
     for path in paths:
         name = "files/" + path.replace("\\", "/")
