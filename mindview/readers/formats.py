@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mindview.readers.graph_formats import GRAPH_FILES
 from mindview.readers.log_format import LogFormat
+from mindview.readers.trackers import formats as trackers
 
 # A file is of the first format whose pattern fits its name, and whose reader recognises its content.
 _ROWS = (
@@ -22,6 +23,7 @@ _ROWS = (
         role="apart",
         any_name=True,
     ),
+    *trackers.ROWS,
     LogFormat(
         "graph",
         "Model graph",
@@ -85,10 +87,12 @@ GRAPH_KINDS = frozenset({"graph", "meta_graph", "keras_model", "run_metadata"})
 LINEAGE_KINDS = frozenset({"train_lineage", "evaluation_lineage", "dataset_graph", "custom_lineage"})
 UNREAD_EVENT_KINDS = frozenset({"log_message", "step_statistics", "explanation"})
 # These describe the run and not a step of it, so a step that goes back replaces none of them.
-STEPLESS_KINDS = GRAPH_KINDS | LINEAGE_KINDS | UNREAD_EVENT_KINDS | {"hparams", "layout", "landscape"}
+STEPLESS_KINDS = (
+    GRAPH_KINDS | LINEAGE_KINDS | UNREAD_EVENT_KINDS | {"hparams", "layout", "landscape", "console"}
+)
 # Any other kind is listed by name, and has no view.
 KNOWN_KINDS = (STEPLESS_KINDS - UNREAD_EVENT_KINDS).union(
-    ("scalar", "image", "audio", "histogram", "tensor", "text", "pr_curve", "embedding")
+    ("scalar", "image", "audio", "histogram", "tensor", "text", "pr_curve", "embedding", "table")
 )
 
 HPARAMS_END = (b"_hparams_/session_end_info", b"hparams")

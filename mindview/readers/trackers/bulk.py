@@ -20,7 +20,7 @@ def _numbers(cells: Array) -> Column:
     if not cells.null_count:
         return cells.to_numpy(), _ALL
     # The library gives no mask. An empty cell holds 0, so only the zeros have to be asked about.
-    values = np.frombuffer(cells.buffer(), np.float64, len(cells))
+    values = np.frombuffer(cells.buffer(), np.float64, len(cells))  # type: ignore[attr-defined]
     filled = values != 0
     zeros = np.flatnonzero(~filled)
     if len(zeros) != cells.null_count:

@@ -1,4 +1,4 @@
-"""The trackers' rows of the table of log formats. A writer that can be told comes before the user's own logs."""
+"""The trackers' rows of the table of log formats. Known writers come before the user's own logs."""
 
 from typing import Any
 

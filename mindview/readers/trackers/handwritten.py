@@ -97,9 +97,10 @@ class Handwritten(FreelyNamed):
         if isinstance(found, str):
             return found if file.named or (is_log_like and not name.endswith((".log", ".txt"))) else False
         plan = make_plan(found, self.step_column(found))
+        if not plan.step and (found.layout.separator == " " or len(found.rows) < 2):
+            # Most likely what a program printed, or one object of scores.
+            return is_log_like and found.layout.separator != " " and "it has one row, and no step"
         if file.named:
             return bool(curves(found, plan)) or "it has no column of numbers"
-        if found.layout.separator == " " and not plan.step:
-            return False  # Most likely what a program printed.
         doubt = _doubt(name, found, plan)
         return True if doubt is None else (is_log_like or bool(plan.step)) and doubt

@@ -1,4 +1,4 @@
-"""MMEngine: `vis_data/scalars.json`, and the settings in `vis_data/config.py`, which is parsed and never run."""
+"""MMEngine: `vis_data/scalars.json`, and `vis_data/config.py`, which is parsed and never run."""
 
 import ast
 from collections.abc import Iterator

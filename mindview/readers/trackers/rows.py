@@ -72,7 +72,7 @@ class DelimitedRows:
             except ValueError as error:
                 row[name] = shown = cell.strip()[:40]
                 unread[name] = (
-                    f"the comma in {shown!r} may be a decimal mark or part thousands, so write it with a point or without"
+                    f"the comma in {shown!r} may mark decimals or thousands, so write a point or none"
                     if isinstance(error, Ambiguous)
                     else f"{shown!r} is not a number"
                 )

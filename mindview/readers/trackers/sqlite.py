@@ -1,8 +1,8 @@
 """Read a trainer's SQLite database without taking a lock on it, or making a file beside it.
 
-Even a read-only connection delays the writer's commits, and leaves `-wal` and `-shm` files. So the database is
-opened as if it could not change, and an answer counts only if it did not. What lies in a write-ahead log, or
-behind a crashed writer's journal, is read from a private copy.
+Even a read-only connection delays the writer's commits, and leaves `-wal` and `-shm` files. So the database
+is opened as if it could not change, and an answer counts only if it did not. What lies in a write-ahead log,
+or behind a crashed writer's journal, is read from a private copy.
 """
 
 import contextlib

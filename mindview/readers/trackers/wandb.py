@@ -69,7 +69,8 @@ class _Run(Interpreter):
             getattr(self, f"_{what}")(getattr(parsed, what))
 
     def _history(self, offset: int, history: wandb_pb2.History) -> None:
-        tags, media = self._tags, {}
+        tags = self._tags
+        media: dict[str, str] = {}
         try:
             split = [item.partition(_JSON_FIELD) for item in history.items]
             row = {tags[name]: float(digits[1:]) for name, _, digits in split}
