@@ -1,6 +1,6 @@
 /* Cut a buffer into checksummed records and gather their values into columns, without the GIL.
  *
- * scanning.py states the contract and columns.py the layout. python_scanner.py is the same
+ * scanning.py states the contract and columns.h writes the layout. python_scanner.py is the same
  * algorithm in Python, and a property test holds the two equal.
  */
 #define Py_LIMITED_API 0x030A0000
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "columns.h"
 #include "crc32c.h"
 #include "wire.h"
 
@@ -17,14 +18,10 @@ enum { HEADER = 12, FOOTER = 4, MAX_RECORD = 1 << 30, KIND_SLOTS = 16, MAX_PLUGI
 /* Nearly every checksum failure costs one record. This bounds the work on a file full of them. */
 enum { RESYNC_EFFORT = 8 };
 
-static const int64_t MAX_EVEN_STEP = (int64_t)1 << 52;
-
 static const Span SCALAR = {(const uint8_t *)"scalar", 6}, TENSOR = {(const uint8_t *)"tensor", 6},
                   UNKNOWN = {(const uint8_t *)"unknown", 7}, UNDECODABLE = {(const uint8_t *)"undecodable", 11};
 
-typedef struct { uint64_t offset; uint32_t count, crc; int64_t first, last; bool rising, even, narrow, unused[5]; } Row;
-typedef struct { Span tag, kind; uint32_t hash, filled; uint64_t stride; Row row; } Series;
-typedef struct { int64_t step; double wall_time, value; size_t series; } Point;
+typedef struct { Span tag, kind; uint32_t hash; Block block; } Series;
 typedef struct { size_t start, end; bool malformed; } Fault;
 
 #define VECTOR(type) struct { type *items; size_t count, capacity; }
@@ -72,8 +69,7 @@ static Series *find_series(Scanner *s, Span tag, const Span *kind) {
 }
 
 static Series *add_series(Scanner *s, Span tag, Span kind) {
-    Row empty = {.last = -1, .rising = true, .even = true, .narrow = true};
-    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), .row = empty})) return NULL;
+    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), EMPTY_BLOCK})) return NULL;
     size_t unplaced = s->series.count - 1;
     if (s->series.count * 2 > s->slot_mask) {
         free(s->slots);
@@ -97,15 +93,7 @@ HOT void add_point(Scanner *s, Span tag, Span kind, Point point) {
         if (!(series = find_series(s, tag, &kind)) && !(series = add_series(s, tag, kind))) return;
     point.series = (size_t)(series - s->series.items);
     s->next_series = point.series + 1;
-    if (!PUSH(s, s->points, point)) return;
-    Row *row = &series->row;
-    uint64_t gap = (uint64_t)point.step - (uint64_t)row->last;
-    if (!row->count++) row->first = point.step;
-    else if (point.step <= row->last) row->rising = false;
-    else if (row->count == 2) series->stride = gap;
-    else if (gap != series->stride) row->even = false;
-    if ((float)point.value != point.value && !isnan(point.value)) row->narrow = false;
-    row->last = point.step;
+    if (PUSH(s, s->points, point)) measure_point(&series->block, point);
 }
 
 /* ---- Events ---- */
@@ -246,38 +234,18 @@ static void scan_records(Scanner *s, size_t position, size_t size) {
     s->resume = position;
 }
 
-static size_t block_size(const Row *row) { return (size_t)row->count * (24 - 8 * row->even - 4 * row->narrow); }
-
 /* Give each block its place, and return the size of them all. */
 static size_t place_blocks(Scanner *s) {
     size_t offset = 0;
-    for (size_t index = 0; index < s->series.count; index++) {
-        Row *row = &s->series.items[index].row;
-        row->even &= row->rising && row->first >= 0 && row->last < MAX_EVEN_STEP;
-        row->offset = offset;
-        offset += block_size(row);
-    }
+    for (size_t index = 0; index < s->series.count; index++) offset = place_block(&s->series.items[index].block, offset);
     return offset;
 }
 
 static void write_columns(Scanner *s, uint8_t *out, uint8_t *table) {
-    for (size_t index = 0, count = s->points.count; index < count; index++) {
-        const Point *point = &s->points.items[index];
-        Series *series = &s->series.items[point->series];
-        Row row = series->row;
-        size_t at = series->filled++, column = 8 * (size_t)row.count;
-        uint8_t *start = out + row.offset;
-        float narrowed = (float)point->value;
-        memcpy(start + 8 * at, &point->wall_time, 8);
-        if (!row.even) memcpy((start += column) + 8 * at, &point->step, 8);
-        if (row.narrow) memcpy(start + column + 4 * at, &narrowed, 4);
-        else memcpy(start + column + 8 * at, &point->value, 8);
-    }
-    for (size_t index = 0; index < s->series.count; index++) {
-        Row *row = &s->series.items[index].row;
-        row->crc = crc32c(out + row->offset, block_size(row));
-        memcpy(table + index * sizeof *row, row, sizeof *row);
-    }
+    Series *series = s->series.items;
+    for (const Point *point = s->points.items, *end = point + s->points.count; point < end; point++)
+        write_point(&series[point->series].block, out, *point);
+    for (size_t index = 0; index < s->series.count; index++) seal_block(&series[index].block, out, table + index * sizeof(Row));
 }
 
 /* ---- Python ---- */
@@ -358,7 +326,80 @@ static PyObject *scan(PyObject *Py_UNUSED(module), PyObject *args) {
     return result;
 }
 
-static PyMethodDef methods[] = {{"scan", scan, METH_VARARGS, "See mindview.readers.scanning."}, {0}};
+/* Borrow the steps, wall times and values of one series, eight bytes to a number. */
+static bool to_columns(PyObject *tuple, Columns *columns) {
+    Span spans[3];
+    if (!to_spans(tuple, spans, 3)) return false;
+    *columns = (Columns){spans[0].size / 8, spans[1].data, spans[0].data, spans[2].data};
+    if (spans[0].size == spans[1].size && spans[0].size == spans[2].size && columns->count <= UINT32_MAX) return true;
+    return PyErr_Format(PyExc_ValueError, "the columns differ in length");
+}
+
+/* Make a table and its data of `count` series, each of which comes in `parts` parts. Frees `sources`. */
+static PyObject *build_chunk(Columns *sources, size_t count, size_t parts) {
+    Block *blocks = malloc(sizeof *blocks * count + 1);
+    size_t size = 0;
+    if (!blocks) return free(sources), PyErr_NoMemory();
+    for (size_t index = 0; index < count; index++) {
+        Block block = EMPTY_BLOCK;
+        for (Columns *part = sources + index * parts; part < sources + (index + 1) * parts; part++)
+            for (size_t at = 0; at < part->count; at++) measure_point(&block, point_at(part, at));
+        size = place_block(&block, size), blocks[index] = block;
+    }
+    PyObject *table = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * count));
+    PyObject *data = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    for (size_t index = 0; table && data && index < count; index++) {
+        uint8_t *out = (uint8_t *)PyBytes_AsString(data);
+        for (Columns *part = sources + index * parts; part < sources + (index + 1) * parts; part++)
+            for (size_t at = 0; at < part->count; at++) write_point(&blocks[index], out, point_at(part, at));
+        seal_block(&blocks[index], out, (uint8_t *)PyBytes_AsString(table) + index * sizeof(Row));
+    }
+    free(blocks), free(sources);
+    return Py_BuildValue("NN", table, data);
+}
+
+static PyObject *pack(PyObject *Py_UNUSED(module), PyObject *series) {
+    Py_ssize_t count = PyList_Size(series);
+    if (count < 0) return NULL;
+    Columns *sources = calloc((size_t)count + 1, sizeof *sources);
+    if (!sources) return PyErr_NoMemory();
+    for (Py_ssize_t index = 0; index < count; index++)
+        if (!to_columns(PyList_GetItem(series, index), &sources[index])) return free(sources), NULL;
+    return build_chunk(sources, (size_t)count, 1);
+}
+
+static PyObject *concatenate(PyObject *Py_UNUSED(module), PyObject *chunks) {
+    Py_ssize_t parts = PyList_Size(chunks);
+    Span chunk[2]; /* Its table and data. The last has the most rows. */
+    if (parts < 0 || !to_spans(PyList_GetItem(chunks, parts - 1), chunk, 2)) return NULL;
+    size_t count = chunk[0].size / sizeof(Row);
+    Columns *sources = calloc(count * (size_t)parts + 1, sizeof *sources);
+    if (!sources) return PyErr_NoMemory();
+    for (Py_ssize_t part = 0; part < parts; part++) {
+        if (!to_spans(PyList_GetItem(chunks, part), chunk, 2)) return free(sources), NULL;
+        for (size_t index = 0; index < count && index < chunk[0].size / sizeof(Row); index++) {
+            Row row;
+            memcpy(&row, chunk[0].data + index * sizeof row, sizeof row);
+            if (row.offset > chunk[1].size || columns_size(&row) > chunk[1].size - row.offset ||
+                crc32c(chunk[1].data + row.offset, columns_size(&row)) != row.crc)
+                return free(sources), PyErr_Format(PyExc_ValueError, "a block fails its checksum");
+            sources[index * (size_t)parts + (size_t)part] = columns_of(&row, chunk[1].data);
+        }
+    }
+    return build_chunk(sources, count, (size_t)parts);
+}
+
+static PyObject *summarise(PyObject *Py_UNUSED(module), PyObject *series) {
+    Columns columns;
+    if (!to_columns(series, &columns)) return NULL;
+    PyObject *pages = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(page_count(columns.count) * sizeof(Page)));
+    if (pages) write_pages(&columns, (uint8_t *)PyBytes_AsString(pages));
+    return pages;
+}
+
+#define METHOD(name, flags) {#name, name, flags, "See mindview.readers.scanning."}
+static PyMethodDef methods[] = {
+    METHOD(scan, METH_VARARGS), METHOD(pack, METH_O), METHOD(concatenate, METH_O), METHOD(summarise, METH_O), {0}};
 static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_scanner", .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__scanner(void) {

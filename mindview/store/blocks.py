@@ -1,0 +1,113 @@
+"""Read the points of one series in one chunk: all of them, a few pages, or only their summaries."""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindview.readers import scanning
+from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYTES, Row, row_at
+from mindview.readers.framing import crc32c
+from mindview.readers.pages import PAGE
+from mindview.readers.points import Points, decode, even_steps, join
+from mindview.store.chunks import Chunk, IndexDamaged, LogState
+from mindview.store.pieces import Piece
+
+T = TypeVar("T")
+
+
+class Block(Piece):
+    """`number` is the series' row in the log's tables, and `position` counts its earlier writes in that log."""
+
+    __slots__ = "chunk", "log", "number", "position", "row"
+
+    def __init__(self, log: LogState, number: int, position: int, chunk: Chunk, row: Row) -> None:
+        self.log, self.number, self.position, self.chunk, self.row = log, number, position, chunk, row
+        self.count, self.first_step, self.last_step = row.points, row.first_step, row.last_step
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for as long as its points are, wherever they are kept."""
+        return self.log.file.path, self.number, self.position, *self.row[1:5]
+
+    def read(self, start: int, stop: int) -> Points:
+        return self._repairing(Block._read, start, stop)
+
+    def steps(self, start: int, stop: int) -> NDArray[np.int64]:
+        return even_steps(self.row, start, stop) if self.row.even else self.read(start, stop).steps
+
+    def pages(self) -> bytes:
+        return super().pages() if self.count < SUMMARISED_POINTS else self._repairing(Block._pages)
+
+    def summary(self) -> bytes:
+        return super().pages() if self.count < SUMMARISED_POINTS else self._repairing(Block._summary)
+
+    def logs(self) -> list[LogState]:
+        return [self.log] * self.count
+
+    def _read(self, start: int, stop: int) -> Points:
+        row = self.row
+        first, end = start // PAGE_POINTS, -(-stop // PAGE_POINTS)
+        if 4 * (end - first) * PAGE_POINTS > row.points:
+            points = decode(row, _checked(self.chunk.read(row.offset, row.size), row.size, row.crc))
+            return points if stop - start == row.points else points.take(slice(start, stop))
+        low, high = first * PAGE_POINTS, min(row.points, end * PAGE_POINTS)
+        columns, offset = [], row.offset
+        for width in row.widths:
+            columns.append(self.chunk.read(offset + low * width, (high - low) * width) if width else b"")
+            offset += row.points * width
+        for page, crc in enumerate(np.frombuffer(self._pages(), PAGE)["crc"][first:end].tolist()):
+            parts = (
+                column[page * PAGE_POINTS * width : (page + 1) * PAGE_POINTS * width]
+                for column, width in zip(columns, row.widths, strict=True)
+            )
+            if functools.reduce(operator.xor, map(crc32c, parts)) != crc:
+                raise IndexDamaged
+        return decode(row, b"".join(columns), low).take(slice(start - low, stop - low))
+
+    def _summary(self) -> bytes:
+        row = self.row
+        return _checked(self.chunk.read(row.offset + row.size, SUMMARY_BYTES), SUMMARY_BYTES, row.summary_crc)
+
+    def _pages(self) -> bytes:
+        row = self.row
+        size = -(-row.points // PAGE_POINTS) * SUMMARY_BYTES
+        both = self.chunk.read(row.offset + row.size, SUMMARY_BYTES + size)
+        summary = _checked(both[:SUMMARY_BYTES], SUMMARY_BYTES, row.summary_crc)
+        return _checked(both[SUMMARY_BYTES:], size, int.from_bytes(summary[:8], "little"))
+
+    def _repairing(self, read: Callable[..., T], *arguments: int) -> T:
+        """Where the index is damaged, the log is scanned again, and the same writes are taken from that."""
+        try:
+            return read(self, *arguments)
+        except IndexDamaged:
+            log, end = self.chunk.repair(self.log), self.position + self.count
+        parts = [
+            block.read(max(0, self.position - block.position), min(block.count, end - block.position))
+            for block in blocks_of(log, self.number)
+            if block.position < end and self.position < block.position + block.count
+        ]
+        table, data = scanning.pack([join(parts)])
+        if (row := row_at(table, 0))[1:5] != self.row[1:5]:
+            raise self.log.changed()
+        return read(Block(log, self.number, self.position, Chunk(table, None, len(data), data), row), *arguments)
+
+
+def _checked(data: bytes, size: int, crc: int) -> bytes:
+    if len(data) != size or crc32c(data) != crc:
+        raise IndexDamaged
+    return data
+
+
+def blocks_of(log: LogState, number: int | None) -> list[Block]:
+    if number is None:
+        return []
+    blocks, position = [], 0
+    for chunk in log.chunks:
+        if (row := row_at(chunk.table, number)).points:
+            blocks.append(Block(log, number, position, chunk, row))
+            position += row.points
+    return blocks

@@ -1,0 +1,196 @@
+"""One curve of a tag, which reads only what it is asked for."""
+
+import copy
+import functools
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindview.readers import points
+from mindview.readers.columns import PAGE_POINTS
+from mindview.readers.pages import MARKS, PAGE, Pages, merge
+from mindview.readers.points import Points
+from mindview.store.pieces import Held, Part, Piece
+
+Axis = Literal["step", "relative", "wall_time", "write"]
+Order = Literal["step", "write"]
+ReadAs = Literal["auto", "resumes", "files", "writes"]
+BATCH_POINTS = 1 << 18
+BATCH_SUMMARY_BYTES = 1 << 20
+SEARCHED_POINTS = 8 * PAGE_POINTS  # A piece of up to this many is searched without its summaries.
+
+
+class Point(NamedTuple):
+    position: int
+    step: int
+    wall_time: float
+    value: float
+
+
+class Resume(NamedTuple):
+    step: int
+    replaced: int
+
+
+class Stats(NamedTuple):
+    """`min`, `max` and `mean` are of the finite values. Of equal ones, the earliest counts."""
+
+    first: Point | None = None
+    last: Point | None = None
+    min: Point | None = None
+    max: Point | None = None
+    first_non_finite: Point | None = None
+    finite: int = 0
+    mean: float = float("nan")
+
+
+class Line:
+    """In `step` order its steps never fall. In `write` order they say nothing of where a point belongs."""
+
+    label = ""  # What tells it from the tag's other lines.
+    job = rank = 0
+    files: tuple[str, ...] = ()
+    order: Order = "step"
+    is_metric = False  # It is no curve, but the value that `add_hparams` wrote.
+    resumes: tuple[Resume, ...] = ()
+
+    def __init__(self, pieces: Sequence[Piece], **fields: Any) -> None:
+        self.pieces = pieces
+        self._starts = [0, *accumulate([piece.count for piece in pieces])]
+        self.count = self._starts[-1]
+        self.first_step, self.last_step = (pieces[0].first_step, pieces[-1].last_step) if pieces else (0, -1)
+        vars(self).update(fields)
+
+    @classmethod
+    def of(cls, held: Points, **fields: Any) -> "Line":
+        return cls([Held(held)] if len(held.steps) else [], **fields)
+
+    def but(self, **fields: Any) -> "Line":
+        line = copy.copy(self)
+        vars(line).update(fields)
+        return line
+
+    @property
+    def replaced(self) -> int:
+        return sum(resume.replaced for resume in self.resumes)
+
+    @functools.cached_property
+    def stats(self) -> Stats:
+        if not self.count:
+            return Stats()
+        whole = np.frombuffer(self.pieces[0].summary(), PAGE) if len(self.pieces) == 1 else self.pages(most=1)
+        _, count, finite, total, *_, first, last, low, high, bad = whole.item()
+        return Stats(
+            Point(*first),
+            Point(*last),
+            Point(*low) if finite else None,
+            Point(*high) if finite else None,
+            Point(*bad) if finite < count else None,
+            finite,
+            total / finite if finite else float("nan"),
+        )
+
+    def read(self, start: int = 0, stop: int | None = None) -> Points:
+        return points.join([piece.read(low, high) for piece, _, low, high in self._spans(start, stop)])
+
+    def batches(self, start: int = 0, stop: int | None = None, size: int = BATCH_POINTS) -> Iterator[Points]:
+        stop = self.count if stop is None else min(stop, self.count)
+        return (self.read(low, high) for low, high in pairwise([*range(start, stop, size), stop]))
+
+    def point(self, position: int) -> Point:
+        return Point(position, *(column.item() for column in self.read(position, position + 1)))
+
+    def at(self, step: int) -> Point | None:
+        """The last point at or before a step."""
+        _, stop = self.window(None, step)
+        return self.point(stop - 1) if stop else None
+
+    def pages(self, start: int = 0, stop: int | None = None, most: int | None = None) -> Pages:
+        """Summaries that cover a range exactly, merged to about equal lengths if there are over `most`."""
+        stop = self.count if stop is None else min(stop, self.count)
+        width = max(1, -(-(stop - start) // most)) if most else 1
+
+        def merged(pages: Pages) -> Pages:
+            groups = (pages["first"]["position"] - start) // width
+            return merge(pages, np.flatnonzero(np.diff(groups, prepend=-1)))
+
+        batches = [merged(batch).tobytes() for batch in self._summaries(start, stop, width)]
+        return merged(np.frombuffer(b"".join(batches), PAGE))
+
+    def window(self, low: float | None, high: float | None, axis: Axis = "step") -> tuple[int, int]:
+        """From the first point at or above `low` to the last at or below `high`. It may end before it starts."""
+        if axis == "write":
+            positions = range(self.count)
+            return (
+                0 if low is None else bisect_left(positions, low),
+                self.count if high is None else bisect_right(positions, high),
+            )
+        origin = self.point(0).wall_time if axis == "relative" and self.count else 0
+        return (
+            0 if low is None else self._search(low, axis == "step", origin, backward=False),
+            self.count if high is None else self._search(high, axis == "step", origin, backward=True),
+        )
+
+    def _spans(self, start: int, stop: int | None) -> Iterator[tuple[Piece, int, int, int]]:
+        """Each piece in a range, its position in the line, and the part of it that is meant."""
+        start, stop = max(0, start), self.count if stop is None else min(stop, self.count)
+        if start < stop:
+            for number in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, stop)):
+                piece, position = self.pieces[number], self._starts[number]
+                yield piece, position, max(0, start - position), min(piece.count, stop - position)
+
+    def _summaries(self, start: int, stop: int, width: int) -> Iterator[Pages]:
+        """In batches. A piece of up to `width` points has one summary, and a longer one has its pages."""
+        parts, positions, size = [], [], 0
+        for piece, position, low, high in self._spans(start, stop):
+            part = piece if high - low == piece.count else Part(piece, low, high)
+            parts.append(part.summary() if part.count <= width else part.pages())
+            positions.append(position + low)
+            size += len(parts[-1])
+            if size >= BATCH_SUMMARY_BYTES or position + high == stop:
+                pages = np.frombuffer(bytearray().join(parts), PAGE)
+                shifts = np.repeat(positions, [len(each) // PAGE.itemsize for each in parts])
+                for name in MARKS:
+                    pages[name]["position"] += shifts
+                yield pages
+                parts, positions, size = [], [], 0
+
+    @np.errstate(all="ignore")  # Wall times can be infinite.
+    def _search(self, bound: float, by_step: bool, origin: float, *, backward: bool) -> int:
+        """The position of the first point at or above a bound; backward, after the last at or below it."""
+        field = f"{'min' if backward else 'max'}_{'step' if by_step else 'time'}"
+        numbers = range(len(self.pieces))
+        if ordered := by_step and self.order == "step":
+            numbers = (
+                numbers[: bisect_right(self.pieces, bound, key=lambda piece: piece.first_step)]
+                if backward
+                else numbers[bisect_left(self.pieces, bound, key=lambda piece: piece.last_step) :]
+            )
+
+        def within(x: NDArray[Any]) -> NDArray[np.intp]:
+            return np.flatnonzero(x - origin <= bound if backward else x - origin >= bound)
+
+        pick = -1 if backward else 0
+        for number in reversed(numbers) if backward else numbers:
+            piece = self.pieces[number]
+            low, high = 0, piece.count
+            if high > SEARCHED_POINTS:
+                if not (ordered or len(within(np.frombuffer(piece.summary(), PAGE)[field]))):
+                    continue
+                pages = np.frombuffer(piece.pages(), PAGE)
+                if not len(found := within(pages[field])):
+                    continue
+                page = pages[found[pick]]
+                low, high = int(page["first"]["position"]), int(page["last"]["position"]) + 1
+            if len(found := within(piece.read(low, high)[0 if by_step else 1])):
+                return self._starts[number] + low + int(found[pick]) + backward
+        return 0 if backward else self.count
+
+
+def main_line(lines: Sequence[Line]) -> Line:
+    """The first rank of the latest job. Where resumes left a line no point, another comes first."""
+    return max(lines, key=lambda line: (line.count > 0, line.job, -line.rank))

@@ -1,0 +1,303 @@
+"""The writes of one series in one file: how its steps move, and which of them later steps leave standing.
+
+Every answer is the same wherever the chunks happen to end, so a log that was read live ends as a fresh one.
+"""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindview.readers import scanning
+from mindview.readers.formats import HPARAMS_END
+from mindview.readers.points import Points
+from mindview.store.blocks import Block, blocks_of
+from mindview.store.chunks import LogState
+from mindview.store.pieces import Part, Piece
+
+T = TypeVar("T")
+Steps = NDArray[np.int64]
+
+TOP = np.iinfo(np.int64).max
+SAMPLED_STEPS = 64
+HPARAMS_SECONDS = 5  # `add_hparams` writes its metrics and the session's end at once.
+
+
+class Memo:
+    """What was learnt by reading blocks. A run hands it on to the next, so that an append reads none again."""
+
+    def __init__(self, earlier: "Memo | None") -> None:
+        self._known: dict[Hashable, Any] = {}
+        self._earlier = earlier._known if earlier else {}
+
+    def get(self, learn: Callable[..., T], block: Block, *arguments: Hashable) -> T:
+        key = learn, block.identity, arguments
+        if key not in self._known:
+            self._known[key] = self._earlier[key] if key in self._earlier else learn(block, *arguments)
+        value: T = self._known[key]
+        return value
+
+
+class Span(NamedTuple):
+    """The writes of a block that belong to a curve."""
+
+    block: Block
+    start: int
+    stop: int
+
+
+class Motion(NamedTuple):
+    """How steps have moved since the start of a file, or since its last SessionLog.START."""
+
+    writes: int = 0
+    last: int = 0
+    highest: int = 0
+    streak: int = 0  # Writes in a row at the last step, counted up to 3.
+    thrice: int = 0  # Writes in streaks of 3 or more.
+    again: int = 0  # Writes at or below the highest step before them.
+    repeats: int = 0
+    backs: int = 0
+    lowest_back: int = TOP
+    just_back: bool = False
+    jumped: bool = False  # A step back was followed at once by one past the highest.
+
+
+class Track:
+    def __init__(self, log: LogState, number: int | None, memo: Memo) -> None:
+        self.log, self.memo = log, memo
+        self.blocks = blocks_of(log, number)
+        self.spans = [Span(block, 0, block.count) for block in self.blocks]
+        self.metric: Piece | None = None  # What `add_hparams` wrote last.
+        if self.blocks and HPARAMS_END in log.keys:
+            self._take_metrics()
+        self.count = sum(stop - start for _, start, stop in self.spans)
+
+    def _take_metrics(self) -> None:
+        """PyTorch writes a metric after the session, and Lightning before it, with the curve to follow."""
+        session_number = self.log.keys.index(HPARAMS_END)
+        if not (sessions := blocks_of(self.log, session_number)):
+            return
+        count = sum(block.count for block in self.blocks)
+        first, last, ended = self.blocks[0], self.blocks[-1], sessions[0].row.first_time
+        start, stop = 0, count
+        if last.last_step == 0 and (
+            count == 1
+            or (abs(last.row.last_time - sessions[-1].row.last_time) < HPARAMS_SECONDS and self._write(count - 2)[0])
+        ):
+            self.metric, stop = Part(last, last.count - 1, last.count), count - 1
+        if (
+            stop > 1
+            and first.number < session_number
+            and first.first_step == 0
+            and ended - HPARAMS_SECONDS < first.row.first_time <= ended <= self._write(1)[1]
+        ):
+            start = 1
+        spans = (
+            Span(block, max(0, start - block.position), min(block.count, stop - block.position))
+            for block in self.blocks
+        )
+        self.spans = [span for span in spans if span.start < span.stop]
+
+    def _write(self, position: int) -> tuple[int, float]:
+        block = next(block for block in self.blocks if position < block.position + block.count)
+        return self.memo.get(_step_and_time, block, position - block.position)
+
+    def _step(self, span: Span, position: int) -> int:
+        if position in (0, span.block.count - 1):
+            return span.block.last_step if position else span.block.first_step
+        return self.memo.get(_step_and_time, span.block, position)[0]
+
+    @property
+    def first_step(self) -> int:
+        return self._step(self.spans[0], self.spans[0].start)
+
+    @property
+    def last_step(self) -> int:
+        return self._step(self.spans[-1], self.spans[-1].stop - 1)
+
+    def sample(self, lowest: int = -TOP - 1) -> list[int]:
+        """The first few steps that are at least `lowest`, as written."""
+        steps: list[int] = []
+        for block, start, stop in self.spans:
+            if not (block.row.rising and block.last_step < lowest):
+                steps += self.memo.get(_sample, block, start, stop, lowest).tolist()
+            if len(steps) >= SAMPLED_STEPS:
+                break
+        return steps[:SAMPLED_STEPS]
+
+    @functools.cached_property
+    def sections(self) -> list[tuple[int | None, list[Span]]]:
+        """The spans before any SessionLog.START, and those after each with its step."""
+        sections: list[tuple[int | None, list[Span]]] = [(None, [])]
+        spans = {id(span.block.chunk): span for span in self.spans}
+        for chunk in self.log.chunks:
+            if chunk.resumes:
+                sections.append((chunk.restart, []))
+            if span := spans.get(id(chunk)):
+                sections[-1][1].append(span)
+        return sections
+
+    def is_unordered(self, first_step: int) -> bool:
+        """Whether its steps are no curve's: none was given, they count epochs, they start again or they wrap."""
+        return any(
+            motion.jumped
+            or (motion.backs and motion.lowest_back <= first_step)
+            or 2 * motion.thrice > motion.writes
+            or self._mostly_thrice(spans, motion)
+            for (_, spans), motion in zip(self.sections, self._motions, strict=True)
+        )
+
+    @functools.cached_property
+    def _motions(self) -> list[Motion]:
+        return [functools.reduce(self._move, spans, Motion()) for _, spans in self.sections]
+
+    def _move(self, motion: Motion, span: Span) -> Motion:
+        block, start, stop = span
+        onward = not motion.writes or (block.first_step > motion.highest and not motion.just_back)
+        if block.row.rising and onward and stop - start == block.count:
+            return Motion(motion.writes + block.count, block.last_step, block.last_step, 1, *motion[4:])
+        return self.memo.get(_moved, block, start, stop, motion)
+
+    def _mostly_thrice(self, spans: list[Span], motion: Motion) -> bool:
+        """For writes of a step that lie apart. All steps are read, unless the counts rule it out."""
+        if not motion.backs or motion.backs + motion.repeats < 2 or 3 * motion.again <= motion.writes:
+            return False
+        _, counts = np.unique(np.concatenate([block.steps(*span) for block, *span in spans]), return_counts=True)
+        return bool(2 * counts[counts >= 3].sum() > motion.writes)
+
+    def standing(self, later: "Later", replaced: Counter[int], *, by_step: bool) -> tuple[list[Piece], "Later"]:
+        """The writes that `later` leaves standing, and what they and it do to earlier ones.
+
+        `by_step` says that a write replaces those at and after its step, as a SessionLog.START always does.
+        """
+        pieces: list[Piece] = []
+        for restart, spans in reversed(self.sections):
+            for span in reversed(spans):
+                piece, lowest = self._sift(span, later, replaced, by_step)
+                if piece:
+                    pieces.append(piece)
+                if by_step:
+                    later = later.lowered(lowest, self._step(span, span.start))
+            if restart is not None:
+                later = later.lowered(restart, None)
+        return pieces[::-1], later
+
+    def _sift(self, span: Span, later: "Later", replaced: Counter[int], by_step: bool) -> tuple[Piece | None, int]:
+        block, start, stop = span
+        if stop - start == block.count:
+            if later.ceiling is None and not by_step:
+                return block, block.first_step
+            if block.row.rising and (later.ceiling is None or block.last_step < later.ceiling):
+                return block, block.first_step
+            if block.row.rising and later.ceiling is not None and block.first_step >= later.ceiling:
+                replaced[later.ceiling] += block.count - (block.last_step == later.next_step)
+                return None, block.first_step
+        kept = self.memo.get(_kept, block, start, stop, later, by_step)
+        replaced.update(dict(kept.replaced))
+        if not kept.writes:
+            return None, kept.lowest
+        if kept.stop - kept.start == kept.writes:
+            return Part(block, kept.start, kept.stop, kept.first_step, kept.last_step), kept.lowest
+        return _Sifted(self.memo, span, later, by_step, kept), kept.lowest
+
+
+class Later(NamedTuple):
+    """What follows some writes."""
+
+    ceiling: int | None = None  # Those at this step or above are set aside.
+    next_step: int | None = None  # Of the very next write. To be followed by the same step is no loss.
+
+    def lowered(self, ceiling: int, next_step: int | None) -> "Later":
+        return Later(ceiling if self.ceiling is None else min(ceiling, self.ceiling), next_step)
+
+
+class _Kept(NamedTuple):
+    writes: int
+    start: int
+    stop: int
+    first_step: int
+    last_step: int
+    lowest: int  # Of all steps, kept or not.
+    replaced: tuple[tuple[int, int], ...]  # How many writes, by the step that replaced them.
+
+
+class _Sifted(Piece):
+    """The standing writes of a block, where others lie between them."""
+
+    def __init__(self, memo: Memo, span: Span, later: Later, by_step: bool, kept: _Kept) -> None:
+        self.memo, self.block, self.rule = memo, span.block, (span.start, span.stop, later, by_step)
+        self.count, self.first_step, self.last_step = kept.writes, kept.first_step, kept.last_step
+
+    def read(self, start: int, stop: int) -> Points:
+        return _read_standing(self.block, *self.rule).take(slice(start, stop))
+
+    def logs(self) -> list[LogState]:
+        return [self.block.log] * self.count
+
+    def pages(self) -> bytes:
+        return self.memo.get(_summarise_standing, self.block, *self.rule)
+
+
+def _step_and_time(block: Block, position: int) -> tuple[int, float]:
+    point = block.read(position, position + 1)
+    return point.steps.item(), point.wall_times.item()
+
+
+def _sample(block: Block, start: int, stop: int, lowest: int) -> Steps:
+    steps = block.steps(start, stop)
+    return steps[np.flatnonzero(steps >= lowest)[:SAMPLED_STEPS]]
+
+
+def _moved(block: Block, start: int, stop: int, before: Motion) -> Motion:
+    steps = np.concatenate([np.full(before.streak, before.last), block.steps(start, stop)])
+    streaks = np.diff(np.flatnonzero(np.concatenate([[True], steps[1:] != steps[:-1], [True]])))
+    steps = steps[max(0, before.streak - 1) :]  # With the one write before the block, if there is any.
+    highest = np.maximum.accumulate(np.maximum(steps, before.highest if before.writes else steps[0]))
+    back = np.concatenate([[before.just_back], steps[1:] < steps[:-1]])
+    return Motion(
+        writes=before.writes + stop - start,
+        last=int(steps[-1]),
+        highest=int(highest[-1]),
+        streak=min(3, int(streaks[-1])),
+        thrice=before.thrice + int(streaks[streaks >= 3].sum()) - 3 * (before.streak == 3),
+        again=before.again + np.count_nonzero(steps[1:] <= highest[:-1]),
+        repeats=before.repeats + np.count_nonzero(steps[1:] == steps[:-1]),
+        backs=before.backs + np.count_nonzero(back[1:]),
+        lowest_back=int(steps[back].min(initial=before.lowest_back)),
+        just_back=bool(back[-1]),
+        jumped=before.jumped or bool((back[:-1] & (steps[1:] > highest[:-1])).any()),
+    )
+
+
+def _stands(steps: Steps, later: Later, by_step: bool) -> tuple[NDArray[np.bool_], Steps]:
+    """Which writes stand, and the lowest step that follows each."""
+    ceilings = np.full(len(steps), TOP if later.ceiling is None else later.ceiling)
+    if by_step:
+        ceilings[:-1] = steps[1:]
+        ceilings = np.minimum.accumulate(ceilings[::-1])[::-1]
+    stands = steps < ceilings
+    if later.ceiling is None:
+        stands[-1 if by_step else 0 :] = True  # Even at the highest step there is.
+    return stands, ceilings
+
+
+def _kept(block: Block, start: int, stop: int, later: Later, by_step: bool) -> _Kept:
+    steps = block.steps(start, stop)
+    stands, ceilings = _stands(steps, later, by_step)
+    repeated = np.append(steps[:-1] == steps[1:], int(steps[-1]) == later.next_step) & by_step
+    at, counts = np.unique(ceilings[~(stands | repeated)], return_counts=True)
+    first, last = int(stands.argmax()), len(steps) - 1 - int(stands[::-1].argmax())
+    ends = start + first, start + last + 1, int(steps[first]), int(steps[last])
+    return _Kept(int(stands.sum()), *ends, int(steps.min()), tuple(zip(at.tolist(), counts.tolist(), strict=True)))
+
+
+def _read_standing(block: Block, start: int, stop: int, later: Later, by_step: bool) -> Points:
+    points = block.read(start, stop)
+    return points.take(_stands(points.steps, later, by_step)[0])
+
+
+def _summarise_standing(block: Block, start: int, stop: int, later: Later, by_step: bool) -> bytes:
+    return scanning.summarise(_read_standing(block, start, stop, later, by_step).to_raw())
