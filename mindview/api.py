@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.analysis.align import NO_POINTS
+from mindview.readers.points import NO_POINTS, join
 from mindview.analysis.findings.model import Finding
 from mindview.errors import NotFound, import_extra
 from mindview.logs.folder import Location, Logs
@@ -23,39 +23,52 @@ Names = str | Iterable[str] | None
 
 
 class Scalars:
-    """Points as columns of equal length, one series after another and each in step order."""
+    """Points as columns of equal length, one series after another and each in the order of its chart."""
 
     steps: NDArray[np.int64]
     wall_times: NDArray[np.float64]  # Unix seconds.
     values: NDArray[np.float64]
+    replaced: int  # Points left out as a resume replaced them. `all_writes` gives those.
+    in_other_lines: int  # Points left out as other jobs or ranks wrote them. `all_lines` gives those.
 
-    def __init__(self, series: Sequence[export.Rows]) -> None:
-        self._runs, self._tags = [each.run for each in series], [each.tag for each in series]
-        self._lengths = [len(each.points.steps) for each in series]
-        columns = zip(NO_POINTS, *(each.points for each in series), strict=True)
-        self.steps, self.wall_times, self.values = (np.concatenate(column) for column in columns)
+    def __init__(self, chosen: export.Selection) -> None:
+        self.replaced, self.in_other_lines = chosen.replaced, chosen.in_other_lines
+        self._columns, self._lengths = chosen.columns, [line.count for _, line in chosen.lines]
+        self._names = {
+            "run": [names[0] for names, _ in chosen.lines],
+            "tag": [names[1] for names, _ in chosen.lines],
+            "line": [line.label for _, line in chosen.lines],
+        }
+        self.steps, self.wall_times, self.values = join([NO_POINTS, *(line.read() for _, line in chosen.lines)])
 
     @property
     def runs(self) -> NDArray[np.object_]:
-        return np.repeat(np.array(self._runs, object), self._lengths)
+        return np.repeat(np.array(self._names["run"], object), self._lengths)
 
     @property
     def tags(self) -> NDArray[np.object_]:
-        return np.repeat(np.array(self._tags, object), self._lengths)
+        return np.repeat(np.array(self._names["tag"], object), self._lengths)
+
+    @property
+    def lines(self) -> NDArray[np.object_]:
+        """Such as "job 2" or "rank 1", and empty where a tag has only one line."""
+        return np.repeat(np.array(self._names["line"], object), self._lengths)
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """A frame with columns run, tag, step, wall_time and value. Run and tag are categorical."""
+        """A frame with columns run, tag, with `all_lines` line, then step, wall_time and value."""
         library = import_extra("pandas", "pandas", "A data frame")
-        names = (library.Categorical(each).repeat(self._lengths) for each in (self._runs, self._tags))
-        columns = *names, self.steps, self.wall_times, self.values
-        frame: pandas.DataFrame = library.DataFrame(dict(zip(export.COLUMNS, columns, strict=True)))
+        names = {name: library.Categorical(self._names[name]).repeat(self._lengths) for name in self._columns}
+        numbers = zip(export.POINT_COLUMNS, (self.steps, self.wall_times, self.values), strict=True)
+        frame: pandas.DataFrame = library.DataFrame(names | dict(numbers))
         return frame
 
     def __len__(self) -> int:
         return len(self.steps)
 
     def __repr__(self) -> str:
-        return f"<Scalars: {len(self):,} points of {len(self._lengths):,} series>"
+        aside = {"all_writes": self.replaced, "all_lines": self.in_other_lines}
+        more = "".join(f", {count:,} more with {name}=True" for name, count in aside.items() if count)
+        return f"<Scalars: {len(self):,} points of {len(self._lengths):,} series{more}>"
 
 
 class Reader:
@@ -75,20 +88,20 @@ class Reader:
 
     @overload
     def scalars(
-        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., as_frame: Literal[False] = ...
+        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., all_lines: bool = ..., as_frame: Literal[False] = ...
     ) -> Scalars: ...
     @overload
     def scalars(
-        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., as_frame: Literal[True]
+        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., all_lines: bool = ..., as_frame: Literal[True]
     ) -> "pandas.DataFrame": ...
     def scalars(
-        self, run: Names = None, tag: Names = None, *, all_writes: bool = False, as_frame: bool = False
+        self, run: Names = None, tag: Names = None, *, all_writes: bool = False, all_lines: bool = False, as_frame: bool = False
     ) -> "Scalars | pandas.DataFrame":
         """Every point. A run that lacks a tag adds nothing, but a tag that all of them lack is an error."""
         names, tags = self._run_names(run), _listed(tag)
         chosen = self._logs.runs(names) if names and (tags or tag is None) else []
         self._require(tags if chosen else [], names)
-        scalars = Scalars(list(export.select(self._logs, chosen, tags, all_writes)))
+        scalars = Scalars(export.Selection(chosen, tags, "writes" if all_writes else "auto", all_lines))
         return scalars.to_pandas() if as_frame else scalars
 
     def hparams(self) -> dict[str, dict[str, float | str | bool]]:

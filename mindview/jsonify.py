@@ -1,7 +1,8 @@
 """Write answers as JSON, with non-finite numbers as the strings "NaN", "Infinity" and "-Infinity"."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
@@ -35,21 +36,46 @@ def _spell_all(value: Any) -> Any:
     return value
 
 
-def _encode_array(array: NDArray[Any]) -> msgspec.Raw:
+def _encode_array(array: NDArray[Any]) -> bytes:
     if array.dtype.kind not in "iub":
         # Widening is exact, so a client that parses doubles gets the very number that was logged.
         array = array.astype(np.float64, copy=False)
         if not np.isfinite(array).all():
-            return msgspec.Raw(orjson.dumps(_spell_all(array.tolist())))
-    return msgspec.Raw(orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY))
+            return orjson.dumps(_spell_all(array.tolist()))
+    return orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+class Streamed:
+    """Stands for an array that is too large to hold, and is made in batches as it is written."""
+
+    def __init__(self, batches: Callable[[], Iterable[NDArray[Any]]]) -> None:
+        self.batches = batches
+
+    def tolist(self) -> list[Any]:
+        return [number for batch in self.batches() for number in batch.tolist()]
+
+    def encode(self) -> Iterator[bytes]:
+        separator = b"["
+        for batch in filter(len, self.batches()):
+            yield separator + _encode_array(batch)[1:-1]
+            separator = b","
+        yield b"]" if separator == b"," else b"[]"
 
 
 def to_json(value: object, encode_other: Callable[[object], object] | None = None) -> bytes:
     """Encode structs, dataclasses, containers and NumPy values."""
+    body = to_json_body(value, encode_other)
+    return body if isinstance(body, bytes) else b"".join(body)
+
+
+def to_json_body(value: object, encode_other: Callable[[object], object] | None) -> bytes | Iterator[bytes]:
+    """In parts, if the value holds anything Streamed."""
+    arrays: list[bytes | Streamed] = []
 
     def encode(other: object) -> object:
-        if isinstance(other, np.ndarray):
-            return _encode_array(other)
+        if isinstance(other, np.ndarray | Streamed):
+            arrays.append(other if isinstance(other, Streamed) else _encode_array(other))
+            return msgspec.Raw(b"\0")  # No JSON has this byte, so it marks the array's place.
         if isinstance(other, np.generic):
             return other.item()
         if encode_other:
@@ -58,5 +84,8 @@ def to_json(value: object, encode_other: Callable[[object], object] | None = Non
 
     plain = msgspec.to_builtins(value, enc_hook=encode, builtin_types=[msgspec.Raw])
     # msgspec writes a non-finite number as null, so an answer with no null needs no slow second look.
-    quick = msgspec.json.encode(plain)
-    return msgspec.json.encode(_spell_all(plain)) if b"null" in quick else quick
+    text = msgspec.json.encode(plain)
+    first, *rest = (msgspec.json.encode(_spell_all(plain)) if b"null" in text else text).split(b"\0")
+    parts = [first, *chain.from_iterable(zip(arrays, rest, strict=True))]
+    chunks = chain.from_iterable([part] if isinstance(part, bytes) else part.encode() for part in parts)
+    return chunks if any(isinstance(array, Streamed) for array in arrays) else b"".join(chunks)

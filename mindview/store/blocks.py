@@ -31,7 +31,11 @@ class Block(Piece):
     @property
     def identity(self) -> tuple[object, ...]:
         """The same for as long as its points are, wherever they are kept."""
-        return self.log.file.path, self.number, self.position, *self.row[1:5]
+        return self.log.file.key, self.number, self.position, *self.row[1:5]
+
+    @property
+    def first_time(self) -> float:
+        return self.row.first_time
 
     def read(self, start: int, stop: int) -> Points:
         return self._repairing(Block._read, start, stop)

@@ -78,6 +78,10 @@ class Line:
     def replaced(self) -> int:
         return sum(resume.replaced for resume in self.resumes)
 
+    @property
+    def first_time(self) -> float:
+        return self.pieces[0].first_time if self.count else 0.0
+
     @functools.cached_property
     def stats(self) -> Stats:
         if not self.count:
@@ -129,7 +133,7 @@ class Line:
                 0 if low is None else bisect_left(positions, low),
                 self.count if high is None else bisect_right(positions, high),
             )
-        origin = self.point(0).wall_time if axis == "relative" and self.count else 0
+        origin = self.first_time if axis == "relative" else 0
         return (
             0 if low is None else self._search(low, axis == "step", origin, backward=False),
             self.count if high is None else self._search(high, axis == "step", origin, backward=True),

@@ -15,6 +15,10 @@ class Piece:
     first_step: int
     last_step: int
 
+    @property
+    def first_time(self) -> float:
+        return float(self.read(0, 1).wall_times[0])
+
     def read(self, start: int, stop: int) -> Points:
         raise NotImplementedError
 

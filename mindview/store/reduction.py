@@ -1,4 +1,4 @@
-"""Smooth a series, and pick the points that a chart needs."""
+"""Smooth values, and pick the points that a chart needs."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,20 +6,48 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Values = NDArray[np.float64]
 
-def smooth(values: NDArray[np.float64], weight: float) -> NDArray[np.float64]:
-    """The debiased exponential moving average. A non-finite value stays as it is, and is not averaged in."""
-    finite = np.isfinite(values)
-    sums = values[finite] * (1 - weight)
-    # Each pass doubles the number of earlier values in every sum, until their weight underflows.
-    reach, decay = 1, weight
-    while reach < len(sums) and decay > 0:
-        sums[reach:] += decay * sums[:-reach]
-        reach, decay = reach * 2, decay * decay
-    sums[:reach] /= 1 - weight ** np.arange(1, min(reach, len(sums)) + 1)
-    smoothed = values.copy()
-    smoothed[finite] = sums
-    return smoothed
+
+class Smoother:
+    """The debiased exponential moving average, of values that may come in batches.
+
+    A non-finite value stays as it is, and is not averaged in.
+    """
+
+    def __init__(self, weight: float, total: float = 0.0, count: int = 0) -> None:
+        self.weight, self.total, self.count = weight, total, count  # Of the finite values so far.
+
+    @np.errstate(all="ignore")
+    def __call__(self, values: Values) -> Values:
+        finite, weight = np.isfinite(values), self.weight
+        sums = (values if finite.all() else values[finite]) * (1 - weight)
+        if not len(sums):
+            return values
+        sums[0] += weight * self.total
+        # Each pass doubles the number of earlier values in every sum, until their weight underflows.
+        reach, decay = 1, weight
+        while reach < len(sums) and decay > 0:
+            sums[reach:] += decay * sums[:-reach]
+            reach, decay = reach * 2, decay * decay
+        self.total = float(sums[-1])
+        biased = sums[: max(0, memory(weight, 1e-17) - self.count)]
+        biased /= 1 - weight ** np.arange(self.count + 1, self.count + len(biased) + 1)
+        self.count += len(sums)
+        if len(sums) == len(values):
+            return sums
+        smoothed = values.copy()
+        smoothed[finite] = sums
+        return smoothed
+
+
+def smooth(values: Values, weight: float) -> Values:
+    return Smoother(weight)(values)
+
+
+def memory(weight: float, share: float) -> int:
+    """After how many values all earlier ones together have less than this share of the average."""
+    return int(np.log(share) / np.log(weight)) + 1 if weight else 0
 
 
 def window(x: NDArray[np.number], low: float | None, high: float | None) -> slice:
@@ -31,31 +59,30 @@ def window(x: NDArray[np.number], low: float | None, high: float | None) -> slic
     return slice(max(0, first - 1), end + 1)
 
 
-def extremes(values: NDArray[np.float64], max_points: int) -> NDArray[np.intp]:
-    """At most `max_points` rising positions: each bucket's highest, lowest, first non-finite, last and first.
+def extremes(values: Values, max_points: int, smoothed: Values | None = None) -> NDArray[np.intp]:
+    """At most `max_points` rising positions, which are these of each bucket, the most important first.
 
+    Its highest, lowest and first non-finite value, the smoothed line's highest and lowest, its last and first.
     A stride would hide a spike of one step. This keeps it at any zoom.
     """
     count = len(values)
     if count <= max_points:
         return np.arange(count)
-    with np.errstate(all="ignore"):
-        all_finite = np.isfinite(values.sum())
-    width = -(-count // max(1, max_points // (4 if all_finite else 5)))
+    finite = np.isfinite(values)
+    all_finite = finite.all()
+    width = -(-count // max(1, max_points // (4 + (not all_finite) + 2 * (smoothed is not None))))
     starts = np.arange(0, count, width)
-    if all_finite:
-        picks = [_best(values, width, np.argmax), _best(values, width, np.argmin)]
-    else:
-        finite = np.isfinite(values)
-        picks = [
-            _best(np.where(finite, values, -np.inf), width, np.argmax),
-            _best(np.where(finite, values, np.inf), width, np.argmin),
-            _best(finite, width, np.argmin),
-        ]
-    offsets = np.array([*picks, np.full(len(starts), width - 1), np.zeros(len(starts), np.intp)][:max_points])
-    positions: NDArray[np.intp] = np.minimum(np.sort(offsets, axis=0) + starts, count - 1).T.ravel()
-    distinct: NDArray[np.bool_] = np.append(True, positions[1:] != positions[:-1])
-    return positions[distinct]
+    picks = []
+    for line in (values,) if smoothed is None else (values, smoothed):
+        picks.append(_best(line if all_finite else np.where(finite, line, -np.inf), width, np.ndarray.argmax))
+        picks.append(_best(line if all_finite else np.where(finite, line, np.inf), width, np.ndarray.argmin))
+    if not all_finite:
+        picks.insert(2, _best(finite, width, np.ndarray.argmin))
+    kept = np.zeros(len(starts) * width, bool)
+    for offsets in [*picks, count - 1 if len(starts) == 1 else width - 1, 0][:max_points]:
+        kept[starts + offsets] = True
+    kept[count - 1] |= kept[-1]  # The last bucket may be short.
+    return kept[:count].nonzero()[0]
 
 
 def _best(values: NDArray[Any], width: int, choose: Callable[..., Any]) -> NDArray[np.intp]:

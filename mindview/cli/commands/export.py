@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
@@ -11,7 +11,7 @@ from mindview.cli import reading
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
-from mindview.queries.curves.export import FORMATS, Rows, select
+from mindview.queries.curves.export import FORMATS, Selection
 from mindview.queries.folder import Logs
 
 
@@ -23,7 +23,8 @@ from mindview.queries.folder import Logs
 @click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Only this tag; repeats, and takes * and ?."
 )
-@click.option("--all-writes", is_flag=True, help="Include points that a later write replaced.")
+@click.option("--all-writes", is_flag=True, help="Every write in order, even those that a resume replaced.")
+@click.option("--all-lines", is_flag=True, help="Every job and rank of a run, told apart in a column `line`.")
 @reading.workspace_option
 @json_option
 def command(
@@ -33,6 +34,7 @@ def command(
     runs: Sequence[str],
     tags: Sequence[str],
     all_writes: bool,
+    all_lines: bool,
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -42,30 +44,25 @@ def command(
         raise BadInput(
             f"Cannot tell the format of {output}. End it in .csv, .jsonl or .parquet, or pass --format."
         )
-    lengths = []
-
-    def counted(series: Iterable[Rows]) -> Iterator[Rows]:
-        for rows in series:
-            lengths.append(len(rows.points.steps))
-            yield rows
-
     with Logs.read(logdir, workspace) as logs:
         reading.print_warnings(logs)
         runs = reading.matching(runs, logs.snapshot().runs, "run")
         tags = reading.matching(tags, reading.scalar_tags(logs, runs), "scalar tag")
         _, write = FORMATS[format]
-        chunks = write(counted(select(logs, logs.runs(runs), tags, all_writes)))
+        chosen = Selection(logs.runs(runs), tags, "writes" if all_writes else "auto", all_lines)
+        for notice in chosen.notices():
+            click.echo(notice, err=True)
+        chunks = write(chosen)
         if output == "-":
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
             return
         _save(chunks, Path(output))
     if as_json:
-        click.echo(
-            to_json({"file": output, "format": format, "series": len(lengths), "points": sum(lengths)})
-        )
+        counts = {name: getattr(chosen, name) for name in ("points", "replaced", "in_other_lines")}
+        click.echo(to_json({"file": output, "format": format, "series": len(chosen.lines), **counts}))
     else:
-        click.echo(f"Wrote {sum(lengths):,} points of {len(lengths):,} series to {output}.")
+        click.echo(f"Wrote {chosen.points:,} points of {len(chosen.lines):,} series to {output}.")
 
 
 def _save(chunks: Iterable[bytes], path: Path) -> None:

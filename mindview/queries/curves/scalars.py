@@ -1,17 +1,22 @@
 """Scalar series, whole or reduced for a chart."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
-import numpy as np
 from msgspec import Meta, Struct
+from numpy.typing import NDArray
 
-from mindview.jsonify import Float, Floats, Ints
+from mindview.jsonify import Float, Floats, Ints, Streamed
 from mindview.logs.folder import Logs
-from mindview.store import reduction
+from mindview.readers.points import Points
+from mindview.store.drawing import Drawn, draw, read_reduced, visible
+from mindview.store.lines import Axis, Line, Order, ReadAs, main_line
 from mindview.store.run import Run
 
-Axis = Literal["step", "relative", "wall_time"]
+AllLines = Annotated[bool, Meta(description="Every job and rank, and not only the latest job's first rank.")]
+Reading = Annotated[ReadAs, Meta(description="Overrules the guess at what the steps mean.")]
 MaxPoints = Annotated[int, Meta(ge=1, description="At most this many points a series, with its extremes.")]
 MaxTotal = Annotated[
     int,
@@ -21,18 +26,41 @@ MaxRuns = Annotated[int, Meta(ge=1, description="Only this many runs, the newest
 Smoothing = Annotated[float, Meta(ge=0, lt=1, description="The weight of a debiased moving average.")]
 
 MIN_SHARE = 24  # Of `max_total`: with fewer points, a curve loses its shape.
+MAX_RESUME_MARKS = 20  # Of a line: those that replaced most.
+HELD_POINTS = 250_000  # Of an answer. Further series are read while it is sent,
+MAX_CHART_POINTS = 20_000  # unless they are reduced to this many.
 
 
-class Series(Struct, frozen=True):
+class ResumeMark(Struct, frozen=True):
+    """`position` and `wall_time` are those of the first point from `step` on, or of the last before it."""
+
+    position: int
+    step: int
+    wall_time: Float
+    replaced: int
+
+
+class LineFacts(Struct, frozen=True):
     run: str
     tag: str
-    count: int  # Of the whole series, however few points are sent.
-    replaced: int
+    count: int  # Of the whole line, however few points are sent.
+    replaced: int  # Points that resumes set aside: in this line with `all_lines`, and else in all of the tag's.
     first_wall_time: Float
+    line: str  # Such as "job 2, rank 1". Empty if the tag has no other.
+    job: int
+    rank: int
+    lines: int  # How many the tag has in this run.
+    order: Order
+    resumes: list[ResumeMark]
+    smoothing_error: Float  # No smoothed value is further than this from the true one.
+
+
+class Series(LineFacts, frozen=True):
     steps: Ints
     wall_times: Floats
     values: Floats
     smoothed: Floats | None
+    positions: Ints | None  # In the line, from 0. Sent if `x` or `order` is "write".
 
 
 class SeriesList(Struct, frozen=True):
@@ -40,7 +68,33 @@ class SeriesList(Struct, frozen=True):
     omitted_runs: int  # By `max_runs`.
 
 
-@np.errstate(invalid="ignore", over="ignore")  # Wall times can be infinite.
+class Chosen(NamedTuple):
+    """A line that a request asks for."""
+
+    run: Run
+    tag: str
+    line: Line
+    siblings: int
+    replaced: int
+
+    def facts(self, smoothing_error: float = 0.0) -> dict[str, Any]:
+        line = self.line
+        return {
+            "run": self.run.name,
+            "tag": self.tag,
+            "count": line.count,
+            "replaced": self.replaced,
+            "first_wall_time": line.first_time,
+            "line": line.label,
+            "job": line.job,
+            "rank": line.rank,
+            "lines": self.siblings,
+            "order": line.order,
+            "resumes": _resume_marks(line) if line.resumes and line.count else [],
+            "smoothing_error": smoothing_error,
+        }
+
+
 def series(
     logs: Logs,
     tag: Annotated[Sequence[str], Meta(min_length=1)],
@@ -54,28 +108,64 @@ def series(
     max_total: MaxTotal | None = None,
     max_runs: MaxRuns | None = None,
     keep_run: str | None = None,
+    all_lines: AllLines = False,
+    read_as: Reading = "auto",
 ) -> SeriesList:
     """The points of each tag in each run. A range on the x axis includes one point beyond each end."""
-    found, tags = [], list(dict.fromkeys(tag))
-    runs, omitted = newest(logs.runs(run), tags, max_runs, keep_run)
-    max_points = share(max_points, max_total, count_series(runs, tags))
-    for each in runs:
-        for name in tags:
-            points = logs.scalars(each, name, all_writes=all_writes)
-            if points is None:
-                continue
-            count = len(points.steps)
-            began = float(points.wall_times[0]) if count else 0.0
-            smoothed = reduction.smooth(points.values, smoothing) if smoothing else None
-            if x_min is not None or x_max is not None:
-                axis = points.steps if x == "step" else points.wall_times - (began if x == "relative" else 0)
-                visible = reduction.window(axis, x_min, x_max)
-                points, smoothed = points.take(visible), None if smoothed is None else smoothed[visible]
-            if max_points is not None:
-                kept = reduction.extremes(points.values, max_points)
-                points, smoothed = points.take(kept), None if smoothed is None else smoothed[kept]
-            found.append(Series(each.name, name, count, each.replaced(name), began, *points, smoothed))
+    runs, omitted = newest(logs.runs(run), tag, max_runs, keep_run)
+    lines = choose(runs, tag, "writes" if all_writes else read_as, all_lines)
+    max_points = share(max_points, max_total, len(lines))
+    found, held = [], 0
+    for each in lines:
+        start, stop = visible(each.line, x_min, x_max, x)
+        size = min(stop - start, max_points or stop)
+        if (held := held + size) > HELD_POINTS and (size > MAX_CHART_POINTS or size == stop - start):
+            error, columns = 0.0, _streamed(each.line, start, stop, max_points, smoothing)
+        else:
+            drawn = draw(each.line, start, stop, max_points, smoothing)
+            error, columns = drawn.smoothing_error, _columns(drawn)
+        if not smoothing:
+            columns["smoothed"] = None
+        if "write" not in (x, each.line.order):
+            columns["positions"] = None
+        found.append(Series(**each.facts(error), **columns))
     return SeriesList(found, omitted)
+
+
+def _columns(drawn: Drawn) -> dict[str, Any]:
+    return {**drawn.points._asdict(), "smoothed": drawn.smoothed, "positions": drawn.positions}
+
+
+def _streamed(line: Line, start: int, stop: int, max_points: int | None, smoothing: float) -> dict[str, Any]:
+    """Each column is read anew, a batch at a time, when its turn in the answer comes."""
+
+    def batches(name: str) -> Iterator[NDArray[Any]]:
+        weight = smoothing if name == "smoothed" or max_points else 0
+        return (_columns(drawn)[name] for drawn in read_reduced(line, start, stop, max_points, weight))
+
+    return {name: Streamed(partial(batches, name)) for name in (*Points._fields, "smoothed", "positions")}
+
+
+def _resume_marks(line: Line) -> list[ResumeMark]:
+    marks = []
+    for step, replaced in sorted(heapq.nlargest(MAX_RESUME_MARKS, line.resumes, key=lambda each: each.replaced)):
+        point = line.point(min(line.window(step, None)[0], line.count - 1))
+        marks.append(ResumeMark(point.position, step, point.wall_time, replaced))
+    return marks
+
+
+def choose(runs: Iterable[Run], tags: Sequence[str], read_as: ReadAs, all_lines: bool = False) -> list[Chosen]:
+    chosen = []
+    for run in runs:
+        for tag in dict.fromkeys(tags):
+            lines = run.lines(tag, read_as)
+            # Whoever asks for every write is still told how many the rules would set aside.
+            replaced = run.replaced(tag) if read_as == "writes" else sum(line.replaced for line in lines)
+            if all_lines and len(lines) > 1:
+                chosen += [Chosen(run, tag, line, len(lines), line.replaced) for line in lines]
+            elif lines:
+                chosen.append(Chosen(run, tag, main_line(lines), len(lines), replaced))
+    return chosen
 
 
 def newest(runs: list[Run], tags: Sequence[str], most: int | None, keep: str | None) -> tuple[list[Run], int]:
@@ -86,10 +176,6 @@ def newest(runs: list[Run], tags: Sequence[str], most: int | None, keep: str | N
     latest = set(sorted(holders, key=lambda run: -run.started)[:most])
     kept = [run for run in holders if run in latest or run.name == keep]
     return kept, len(holders) - len(kept)
-
-
-def count_series(runs: Sequence[Run], tags: Sequence[str]) -> int:
-    return sum(run.has(tag, "scalar") for run in runs for tag in tags)
 
 
 def share(max_points: int | None, max_total: int | None, series: int) -> int | None:
