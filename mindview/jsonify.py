@@ -51,9 +51,6 @@ class Streamed:
     def __init__(self, batches: Callable[[], Iterable[NDArray[Any]]]) -> None:
         self.batches = batches
 
-    def tolist(self) -> list[Any]:
-        return [number for batch in self.batches() for number in batch.tolist()]
-
     def encode(self) -> Iterator[bytes]:
         separator = b"["
         for batch in filter(len, self.batches()):

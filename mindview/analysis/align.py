@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.store.series import Points
+from mindview.readers.points import NO_POINTS, Points
 
 Steps = NDArray[np.int64]
 Values = NDArray[np.float64]
-NO_POINTS = Points(np.empty(0, np.int64), np.empty(0), np.empty(0))
 
 
 class Spread(NamedTuple):
@@ -34,6 +33,34 @@ def resample(points: Points, steps: Steps) -> tuple[slice, Values]:
     # Offsets stay exact as floats where the steps themselves, such as nanoseconds, would not.
     wanted, known = ((each - own[0]).view(np.uint64) for each in (steps[within], own))
     return within, np.interp(wanted, known, points.values)
+
+
+def place(points: Points, axis: Points) -> tuple[Values, NDArray[np.intp]]:
+    """The axis's value at each step where it has a finite one, and which of the points those are."""
+    x = axis.values
+    if not np.array_equal(axis.steps, points.steps):  # Else they were written together, and pair up.
+        _, latest = np.unique(axis.steps[::-1], return_index=True)
+        steps, order = np.unique(points.steps, return_inverse=True)
+        within, values = resample(axis.take(len(x) - 1 - latest), steps)
+        x = np.full(len(steps), np.nan)
+        x[within] = values
+        x = x[order]
+    placed = np.flatnonzero(np.isfinite(x))
+    return x[placed], placed
+
+
+@np.errstate(all="ignore")
+def by_step(points: Points) -> tuple[Points, Points, Points]:
+    """The mean, lowest and highest of the finite writes at each step. All are `points` where its steps rise."""
+    if (points.steps[1:] > points.steps[:-1]).all():
+        return points, points, points
+    ordered = points.take(points.steps.argsort(kind="stable"))
+    steps, starts = np.unique(ordered.steps, return_index=True)
+    finite = np.isfinite(ordered.values)
+    values, times = np.where(finite, ordered.values, np.nan), ordered.wall_times[starts]
+    mean = np.add.reduceat(np.where(finite, values, 0), starts) / np.add.reduceat(finite, starts)
+    low, high = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
+    return Points(steps, times, mean), Points(steps, times, low), Points(steps, times, high)
 
 
 def all_steps(series: Sequence[Points]) -> Steps:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from mindview.loading.open_file import OpenFile, cannot_read
-from mindview.readers import columns
+from mindview.readers import scanning
 from mindview.readers.log_format import PROBE_BYTES, Batch, Packed, Reader, Series
 from mindview.readers.records import Key, Problem, RawKey
-from mindview.store.chunks import Chunk, LogState
+from mindview.store.chunks import Chunk, LogState, joined
 from mindview.store.index import Index
 
 MAX_FAULTS = 20  # Per file; further ones are only counted.
@@ -56,18 +56,17 @@ def _extend(log: LogState, batch: Batch, file: OpenFile, index: Index) -> LogSta
         log.faults + tuple(kept),
         log.fault_count + len(batch.faults),
         batch.tail_fault,
-        log.grew_late,
         log.state if batch.state is None else batch.state,
         batch.facts or log.facts,
     )
 
 
 def _pack(points: Mapping[Key, Series], known: tuple[RawKey, ...]) -> Packed:
-    blocks = dict.fromkeys(known if points else (), (columns.EMPTY_ROW, b""))
+    series: dict[RawKey, Series] = dict.fromkeys(known if points else (), ((), (), ()))
     for (tag, kind), (steps, times, values) in points.items():
         key = tag.encode(errors="backslashreplace"), kind.encode()
-        blocks[key] = columns.encode(steps, [0.0] * len(steps) if times is None else times, values)
-    return Packed(list(blocks)[len(known) :], *columns.pack(blocks.values()))
+        series[key] = steps, bytes(8 * len(steps)) if times is None else times, values
+    return Packed(list(series)[len(known) :], *scanning.pack(series.values()))
 
 
 def _with_points(chunks: tuple[Chunk, ...], points: Packed, index: Index) -> tuple[Chunk, ...]:
@@ -75,17 +74,11 @@ def _with_points(chunks: tuple[Chunk, ...], points: Packed, index: Index) -> tup
     _, table, data, restart = points
     if not data and restart is None:
         return chunks
-    last = chunks[-1] if chunks else None
-    if last and isinstance(last.data, bytes) and restart is None and not _is_full(last):
-        table, data = columns.concatenate((last.table, last.data), (table, data))
-        chunks, restart = chunks[:-1], last.restart
     chunk = Chunk(table, restart, len(data), data)
-    return (*chunks, index.store(chunk)[0] if _is_full(chunk) else chunk)
-
-
-def _is_full(chunk: Chunk) -> bool:
-    # Tables stay in memory, so a file with many tags needs larger chunks.
-    return chunk.size >= max(256 << 10, 20 * len(chunk.table))
+    last = chunks[-1] if chunks else None
+    if last and isinstance(last.data, bytes) and not chunk.resumes and not last.is_full:
+        chunks, chunk = chunks[:-1], joined([last, chunk])
+    return (*chunks, index.store(chunk)[0] if chunk.is_full else chunk)
 
 
 def problems_of(run: str, log: LogState) -> Iterator[Problem]:

@@ -13,7 +13,7 @@ from mindview.loading.schedule import Schedule
 from mindview.loading.watcher import SummaryWatcher
 from mindview.readers.records import Problem
 from mindview.retention.indexes import Cap
-from mindview.store.chunks import IndexDamaged
+from mindview.store.chunks import IndexDamaged, LogState
 from mindview.store.events_data import EventsData
 from mindview.store.index import Index
 from mindview.store.run import Run
@@ -23,6 +23,8 @@ IDLE_SHARE = 0.03  # Of a core: polls of a huge folder are spaced so as to stay 
 # Listings of a remote folder cost money. While nobody asks, the pause between them grows by this factor.
 QUIET_BACKOFF = 4
 QUIET_POLL_SECONDS = 600
+DEAD_SHARE = 0.4  # Of the live bytes in the index. With more dead ones, it is written anew.
+QUICK_COPY_BYTES = 16 << 20  # An index of up to this size is also compacted on the way out.
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ class LoaderPool:
         self.watcher, self.data, self.index = watcher, data, index
         self.listed = threading.Event()  # Set once the runs' names are known.
         self._remote = any(source.remote for source in watcher.sources.values())
+        index.repair_with(self._repair)
         self._saver = Saver(index)
         self._publisher = Publisher(data, self._saver)
         threads = MAX_THREADS if self._remote else min(MAX_THREADS, max(2, os.cpu_count() or 1))
@@ -54,12 +57,19 @@ class LoaderPool:
         self._asked_at = time.monotonic()
         self._schedule.put_first(names)
 
-    def repair(self, damaged: Run) -> Run:
-        """Read a run again from its logs, because its part of the index is damaged."""
-        with self._schedule.holding(damaged.name):
-            if self.data.get(damaged.name) is damaged and (found := self.watcher.runs.get(damaged.name)):
+    def _repair(self, damaged: LogState) -> LogState:
+        """Read a run again from its logs, because a part of the index is damaged."""
+        if threading.get_ident() in self._publisher.updating:
+            raise IndexDamaged  # The loader starts its run afresh by itself.
+
+        def current(run: Run | None) -> LogState | None:
+            return next((log for log in run.logs if log.file.key == damaged.file.key), None) if run else None
+
+        name = next((run.name for run in self.data.snapshot().runs.values() if current(run)), "")
+        with self._schedule.holding(name):
+            if current(self.data.get(name)) is damaged and (found := self.watcher.runs.get(name)):
                 self._publisher.update([found], from_scratch=True)
-        return self.data.get(damaged.name) or Run(damaged.name, damaged.files)
+        return current(self.data.get(name)) or LogState(damaged.file)
 
     def close(self) -> None:
         """Stop reading, and save the points that were still gathering in memory."""
@@ -68,6 +78,9 @@ class LoaderPool:
         if runs := [run for run in self.data.snapshot().runs.values() if run.state == "CACHED"]:
             with contextlib.suppress(IndexDamaged):
                 self._saver.save(runs, everything=True)
+                small = self.index.size() < QUICK_COPY_BYTES and not self.data.snapshot().loading
+                if small and self._saver.start_over_if_dead(runs, DEAD_SHARE):
+                    self._saver.save(runs)
         self.index.close()
         for source in self.watcher.sources.values():
             source.shared.clear()
@@ -108,7 +121,7 @@ class LoaderPool:
 
     def _tidy(self) -> None:
         runs = self.data.snapshot().runs
-        if self._saver.start_over_if_mostly_dead(runs.values()):
+        if self._saver.start_over_if_dead(runs.values(), DEAD_SHARE):
             for name in runs:
                 # The next request for a run whose points are damaged repairs it.
                 with self._schedule.holding(name), contextlib.suppress(IndexDamaged):

@@ -20,9 +20,17 @@ class Publisher:
         self.data, self.saver = data, saver
         self.look_again: set[str] = set()  # Runs to read at the next poll, even if the listing is the same.
         self.stopping = threading.Event()
+        self.updating: set[int] = set()  # The threads that are in `update`.
 
     def update(self, batch: Iterable[FoundRun], *, from_scratch: bool = False) -> None:
         """Whatever goes wrong becomes a warning beside the run's last good data, and is tried again."""
+        self.updating.add(threading.get_ident())
+        try:
+            self._update(batch, from_scratch)
+        finally:
+            self.updating.discard(threading.get_ident())
+
+    def _update(self, batch: Iterable[FoundRun], from_scratch: bool) -> None:
         loaded: list[tuple[RunLoader, Run]] = []
         for found in batch:
             if previous := self.data.get(found.name):  # Else it has been deleted.
@@ -51,7 +59,7 @@ class Publisher:
                 self.data.update(partial)
 
         known = {log.file.key: log for log in previous.logs} or self.saver.saved
-        return RunLoader(found, {} if from_scratch else known, self.saver.index, progress)
+        return RunLoader(found, previous, {} if from_scratch else known, self.saver.index, progress)
 
     @contextlib.contextmanager
     def _or_warning(self, names: list[str]) -> Iterator[None]:

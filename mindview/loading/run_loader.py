@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable, Mapping
 
-from msgspec.structs import replace
-
 from mindview.loading import log_file
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.loading.watcher import FoundRun
@@ -26,9 +24,10 @@ class RunLoader:
     """One pass over a run. `known` has earlier states by their file's key; `progress` gets partial runs."""
 
     def __init__(
-        self, found: FoundRun, known: Mapping[str, LogState], index: Index, progress: Callable[[Run], None]
+        self, found: FoundRun, previous: Run, known: Mapping[str, LogState], index: Index, progress: Callable[[Run], None]
     ) -> None:
         self.found, self.known, self.index, self.progress = found, known, index, progress
+        self._previous = previous
         self.rewritten = False  # A file did more than grow.
         self.look_again = False  # At the next poll, even if the listing is the same.
         self._logs: list[LogState] = []
@@ -69,7 +68,8 @@ class RunLoader:
     def _run(self, state: CacheState, logs: list[LogState]) -> Run:
         name = self.found.name
         problems = [problem for log in logs for problem in log_file.problems_of(name, log)]
-        return Run(name, self.found.files, state, logs, self._problems + problems)
+        self._previous = Run(name, self.found.files, state, logs, self._problems + problems, self._previous)
+        return self._previous
 
     def _read(self, listed: SourceFile, known: LogState | None) -> LogState:
         # A file changed just now can change again within the same tick of its clock, so its probes are
@@ -87,10 +87,4 @@ class RunLoader:
                 if time.monotonic() - self._shown_at > PROGRESS_SECONDS:
                     self.progress(self._run("CACHING", [*self._logs, log]))
                     self._shown_at = time.monotonic()
-        if known and log.end > known.end and self._has_successor(listed):
-            log = replace(log, grew_late=True)
         return log
-
-    def _has_successor(self, file: SourceFile) -> bool:
-        later = self.found.files[self.found.files.index(file) + 1 :]
-        return any(other.key in self.known and self.known[other.key].chunks for other in later)

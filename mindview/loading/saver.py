@@ -20,7 +20,7 @@ class Saver:
     def save(self, runs: Sequence[Run], *, everything: bool = False) -> list[Sequence[LogState]]:
         """Give each run's logs as they then are. Runs share a write, which costs more than a small scan."""
         due = [log for run in runs for log in run.logs if self._is_due(log, everything)]
-        now = {log.file.key: log for log in self.index.save(*due)}
+        now = {log.file.key: log for log in self.index.save(due, self.saved)}
         self.saved.update(now)
         return [[now.get(log.file.key, log) for log in run.logs] if now else run.logs for run in runs]
 
@@ -31,11 +31,11 @@ class Saver:
             return not old
         kept, added = log.chunks[: len(old.chunks)], log.chunks[len(old.chunks) :]
         gathering = kept == old.chunks and all(isinstance(chunk.data, bytes) for chunk in added)
-        return everything or not gathering or log.grew_late != old.grew_late
+        return everything or not gathering
 
-    def start_over_if_mostly_dead(self, runs: Iterable[Run]) -> bool:
-        """Replaced and deleted logs leave dead bytes. After this, every run is due again."""
-        if mostly_dead := self.index.is_mostly_dead([log for run in runs for log in run.logs]):
+    def start_over_if_dead(self, runs: Iterable[Run], share: float) -> bool:
+        """If the index has more dead bytes than this share of its live ones. Then every run is due again."""
+        if dead := self.index.is_dead_by(share, (log for run in runs for log in run.logs)):
             self.index.start_over()
             self.saved.clear()
-        return mostly_dead
+        return dead

@@ -18,13 +18,13 @@ from mindview.readers.formats import FORMATS, natural_key
 from mindview.readers.framing import MAX_RECORD_BYTES
 from mindview.readers.records import Item, Problem, SourceFile
 from mindview.readers.wire import Malformed
-from mindview.store.chunks import IndexDamaged
 from mindview.store.events_data import EventsData, Snapshot
 from mindview.store.index import Index, index_folder
 from mindview.store.run import Run
 from mindview.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mindview.store.lines import Line, ReadAs
     from mindview.store.series import Points
 
 T = TypeVar("T")
@@ -133,15 +133,17 @@ class Logs:
         """Keep a small result until the run's files change."""
         return self.results.get((run.name, key), make, version=run.version)
 
+    def lines(self, run: Run, tag: str, read_as: "ReadAs" = "auto") -> "list[Line]":
+        return run.lines(tag, read_as)
+
     def scalars(self, run: Run, tag: str, *, all_writes: bool = False) -> "Points | None":
-        return self._from_index(run, lambda run: run.scalars(tag, all_writes=all_writes))
+        return run.scalars(tag, all_writes=all_writes)
 
     def items(self, run: Run, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
-        """Kinds without steps, such as graphs and lineage, always give every write."""
-        return self._from_index(run, lambda run: run.items(tag, kind, all_writes=all_writes))
+        return run.items(tag, kind, all_writes=all_writes)
 
     def hparams_metrics(self, run: Run) -> dict[str, float]:
-        return self._from_index(run, Run.hparams_metrics)
+        return run.hparams_metrics()
 
     def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
@@ -170,12 +172,3 @@ class Logs:
 
     def report(self, problem: Problem) -> None:
         self.data.report(problem)
-
-    def _from_index(self, run: Run, read: Callable[[Run], T]) -> T:
-        # A second round is needed when the run had grown meanwhile, and shares the damaged chunk.
-        for _ in range(3):
-            try:
-                return read(run)
-            except IndexDamaged:
-                run = self.pool.repair(run)
-        return read(run)

@@ -11,6 +11,7 @@ class Download(Struct, frozen=True):
     body: bytes | Iterator[bytes]
     content_type: str
     filename: str | None = None
+    headers: Mapping[str, str] = {}
 
 
 class Link:

@@ -20,7 +20,6 @@ SUMMARY_BYTES = 224
 ROW = struct.Struct("<QIIqqdd???xI")
 
 RawColumns = tuple[bytes, bytes, bytes]  # Steps as int64; wall times and values as float64.
-Packed = tuple[bytes, bytes]  # A table and its data.
 
 
 class Row(NamedTuple):

@@ -7,17 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from mindview.readers import columns
-from mindview.readers.columns import PAGE_POINTS, Packed, RawColumns, Row
+from mindview.readers.columns import PAGE_POINTS, RawColumns, Row
 from mindview.readers.framing import crc32c
 from mindview.readers.pages import PAGE, Pages, merge
 from mindview.readers.points import Points, decode, join
 
 
-def pack(series: list[RawColumns], /) -> Packed:
+def pack(series: list[RawColumns], /) -> tuple[bytes, bytes]:
     return _pack([_from_raw(each) for each in series])
 
 
-def concatenate(chunks: list[Packed], /) -> Packed:
+def concatenate(chunks: list[tuple[bytes, bytes]], /) -> tuple[bytes, bytes]:
+    """Join the tables and data of scans that follow each other."""
+
     def read(table: bytes, data: bytes, number: int) -> Points:
         row = columns.row_at(table, number)
         if crc32c(block := data[row.offset : row.offset + row.size]) != row.crc:
@@ -29,6 +31,7 @@ def concatenate(chunks: list[Packed], /) -> Packed:
 
 
 def summarise(series: RawColumns, /) -> bytes:
+    """The summary of each page."""
     return _pages(_from_raw(series), series).tobytes()
 
 
@@ -38,7 +41,7 @@ def _from_raw(series: RawColumns) -> Points:
     return Points(np.frombuffer(series[0], np.int64), np.frombuffer(series[1]), np.frombuffer(series[2]))
 
 
-def _pack(series: Sequence[Points]) -> Packed:
+def _pack(series: Sequence[Points]) -> tuple[bytes, bytes]:
     table, data = bytearray(), bytearray()
     for points in series:
         row, block = _encode(points) if len(points.steps) else (columns.EMPTY_ROW, b"")

@@ -6,7 +6,7 @@ from array import array
 from google.protobuf.message import DecodeError
 
 from mindview.proto.tensorboard_pb2 import Tensor
-from mindview.readers import columns
+from mindview.readers import python_columns
 from mindview.readers.formats import Dialect
 from mindview.readers.framing import HEADER, Records
 from mindview.readers.records import RawFault, RawKey, RawScan
@@ -149,6 +149,6 @@ def scan(
         if malformed:
             faults.append((base + record_start, base + record_end, True))
         end = record_end
-    table, data = columns.pack(columns.encode(*points) for points in scanner.series.values())
+    table, data = python_columns.pack([(s.tobytes(), t.tobytes(), v.tobytes()) for s, t, v in scanner.series.values()])
     new_keys = list(scanner.series)[len(known) :]
     return base + end, base + records.position, scanner.paused, scanner.restart, new_keys, table, data, faults

@@ -1,7 +1,9 @@
-"""Scan a part of a log with the C scanner, or with its Python twin where that could not be compiled."""
+"""Scan logs and pack points with the C scanner, or with its Python twin where that could not be compiled."""
 
 import os
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from mindview.readers.formats import DIALECTS
 from mindview.readers.records import RawFault, RawKey
@@ -9,13 +11,19 @@ from mindview.readers.records import RawFault, RawKey
 try:
     if os.environ.get("MINDVIEW_PYTHON_READER"):
         raise ImportError
+    from mindview.readers._scanner import concatenate, summarise
+    from mindview.readers._scanner import pack as _pack
     from mindview.readers._scanner import scan as _scan
 
     COMPILED = True
 except ImportError:
+    from mindview.readers.python_columns import concatenate, summarise
+    from mindview.readers.python_columns import pack as _pack
     from mindview.readers.python_scanner import scan as _scan
 
     COMPILED = False
+
+__all__ = ["COMPILED", "Scan", "concatenate", "pack", "scan", "summarise"]
 
 
 class Scan(NamedTuple):
@@ -37,3 +45,13 @@ def scan(buffer: bytearray, start: int, size: int, base: int, format: str, known
     The buffer must belong to the calling thread, since it is read with the GIL released.
     """
     return Scan(*_scan(buffer, start, size, base, DIALECTS[format], known))
+
+
+def pack(series: Iterable[tuple[Any, Any, Any]]) -> tuple[bytes, bytes]:
+    """A table and its data, from each series' steps, wall times and values as sequences or NumPy arrays."""
+    return _pack([(_raw(steps, "q"), _raw(times, "d"), _raw(values, "d")) for steps, times, values in series])
+
+
+def _raw(column: Any, code: str) -> bytes:
+    raw: bytes = (column.astype(code, copy=False) if hasattr(column, "astype") else array(code, column)).tobytes()
+    return raw

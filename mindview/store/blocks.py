@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mindview.errors import BadInput
 from mindview.readers import scanning
 from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYTES, Row, row_at
 from mindview.readers.framing import crc32c
@@ -88,16 +89,25 @@ class Block(Piece):
         try:
             return read(self, *arguments)
         except IndexDamaged:
-            log, end = self.chunk.repair(self.log), self.position + self.count
+            if isinstance(self.chunk.data, bytes) or not (repair := self.chunk.data.repair):
+                raise
+        log = repair(self.log)
+        try:
+            return read(self._copy_from(log), *arguments)
+        except IndexDamaged:  # The log had grown meanwhile, and still has the damaged chunk.
+            return read(self._copy_from(repair(log)), *arguments)
+
+    def _copy_from(self, log: LogState) -> "Block":
+        start, stop = self.position, self.position + self.count
         parts = [
-            block.read(max(0, self.position - block.position), min(block.count, end - block.position))
+            block._read(max(0, start - block.position), min(block.count, stop - block.position))
             for block in blocks_of(log, self.number)
-            if block.position < end and self.position < block.position + block.count
+            if block.position < stop and start < block.position + block.count
         ]
         table, data = scanning.pack([join(parts)])
         if (row := row_at(table, 0))[1:5] != self.row[1:5]:
-            raise self.log.changed()
-        return read(Block(log, self.number, self.position, Chunk(table, None, len(data), data), row), *arguments)
+            raise BadInput(f"{log.file.name} has changed since it was read. Try again.", "log_changed")
+        return Block(log, self.number, start, Chunk(table, None, len(data), data), row)
 
 
 def _checked(data: bytes, size: int, crc: int) -> bytes:

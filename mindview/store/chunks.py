@@ -3,12 +3,14 @@
 import functools
 import os
 import weakref
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from mindview.readers.columns import Row
-from mindview.readers.framing import crc32c
+from mindview.readers import scanning
 from mindview.readers.records import Facts, Fault, Key, Probe, RawKey, SourceFile
+
+FULL_BYTES = 256 << 10
 
 
 class IndexDamaged(Exception):
@@ -20,6 +22,7 @@ class Descriptor:
 
     def __init__(self, number: int) -> None:
         self.number = number
+        self.repair: Callable[[LogState], LogState] | None = None  # Scans a log whose chunks here are damaged.
         weakref.finalize(self, os.close, number)
 
 
@@ -40,11 +43,24 @@ class Chunk(Struct, frozen=True, gc=False):
         except OSError as error:
             raise IndexDamaged from error
 
-    def block(self, row: Row) -> bytes:
-        block = self.read(row.offset, size := row.size)
-        if len(block) != size or crc32c(block) != row.crc:
-            raise IndexDamaged
-        return block
+    @property
+    def resumes(self) -> bool:
+        """Many writers begin with a SessionLog.START at step 0, which replaces nothing."""
+        return self.restart is not None and self.restart > 0
+
+    @property
+    def is_full(self) -> bool:
+        # Tables stay in memory, so a file with many tags needs larger chunks.
+        return self.size >= max(FULL_BYTES, 20 * len(self.table))
+
+
+def joined(chunks: Sequence[Chunk]) -> Chunk:
+    """One chunk in memory with the points of several, of which only the first may have a restart."""
+    try:
+        table, data = scanning.concatenate([(chunk.table, chunk.read(0, chunk.size)) for chunk in chunks])
+    except ValueError as error:
+        raise IndexDamaged from error
+    return Chunk(table, chunks[0].restart, len(data), data)
 
 
 class LogState(Struct, frozen=True, gc=False):
@@ -58,7 +74,6 @@ class LogState(Struct, frozen=True, gc=False):
     faults: tuple[Fault, ...] = ()  # The first few.
     fault_count: int = 0
     tail_fault: Fault | None = None  # What follows `end`, if that is no write in progress.
-    grew_late: bool = False  # It was seen to grow after a later file of its run existed.
     state: bytes = b""  # The parser's own.
     facts: Facts | None = None
 

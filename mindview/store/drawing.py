@@ -24,6 +24,15 @@ class Drawn(NamedTuple):
     smoothed: Values | None
     smoothing_error: float = 0.0  # No smoothed value is further than this from the true one.
 
+    def take(self, which: NDArray[np.intp] | slice) -> "Drawn":
+        smoothed = None if self.smoothed is None else self.smoothed[which]
+        return Drawn(self.positions[which], self.points.take(which), smoothed, self.smoothing_error)
+
+    @property
+    def shown(self) -> Points:
+        """The smoothed points, if there are any."""
+        return self.points if self.smoothed is None else self.points._replace(values=self.smoothed)
+
 
 def visible(line: Line, low: float | None, high: float | None, axis: Axis = "step") -> tuple[int, int]:
     """The positions between two places on an axis, and one beyond each, so that lines reach the edges."""

@@ -1,8 +1,8 @@
 """Keep a log folder's columns on disk, so that memory stays small and a restart reads only what is new.
 
 Two files are only ever appended to. `columns` holds the chunks' data. `catalog` holds checksummed records,
-each the state of one log file, and the last one for a file counts. Data goes before the record that names
-it, and every block is checked when it is read, so a crash, damage or a second writer costs a rescan at worst.
+each the state of one log file with the chunks that it has gained. Data goes before the record that names it,
+and every block is checked when it is read, so a crash, damage or a second writer costs a rescan at worst.
 """
 
 import contextlib
@@ -10,7 +10,8 @@ import fcntl
 import hashlib
 import os
 import threading
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -20,11 +21,10 @@ from msgspec.structs import replace
 from mindview.readers.framing import Records, frame
 from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 from mindview.retention.indexes import IN_USE_LOCK, INDEXES
-from mindview.store.chunks import Chunk, Descriptor, LogState
+from mindview.store.chunks import Chunk, Descriptor, LogState, joined
 
-VERSION = 3  # Raise it when the layout or the scanner's results change.
+VERSION = 4  # Raise it when the layout or the scanner's results change.
 JOINED_BYTES = 4 << 20
-SPARE_BYTES = 64 << 20  # Compaction waits until this much, and half of the index, is dead.
 
 
 class _Entry(msgspec.Struct, array_like=True, gc=False):
@@ -33,25 +33,40 @@ class _Entry(msgspec.Struct, array_like=True, gc=False):
     file: SourceFile
     end: int
     keys: tuple[RawKey, ...]
+    after: int | None  # The offset of the chunk that these follow, in the file's previous record.
     chunks: list[tuple[bytes, int | None, int, int]]  # Table, restart, size, offset.
     probes: tuple[Probe, ...]
     faults: tuple[Fault, ...]
     fault_count: int
     tail_fault: Fault | None
-    grew_late: bool
     state: bytes
     facts: Facts | None
 
 
-def _record(state: LogState, columns: Descriptor) -> bytes:
+def _record(state: LogState, recorded: Sequence[Chunk]) -> bytes:
+    """It leaves out the chunks that are `recorded` already, or a long training's catalog would grow as a square."""
     file, end, keys, chunks, *rest = msgspec.structs.astuple(state)
-    extents = [(c.table, c.restart, c.size, c.offset) for c in chunks if c.data is columns]
-    if len(extents) < len(chunks):
-        return b""
+    after = None
+    if recorded and recorded[-1].size and chunks[: len(recorded)] == recorded:
+        after, chunks = recorded[-1].offset, chunks[len(recorded) :]
+    extents = [(chunk.table, chunk.restart, chunk.size, chunk.offset) for chunk in chunks]
     try:
-        return frame(msgspec.msgpack.encode(_Entry(file, end, keys, extents, *rest)))
+        return frame(msgspec.msgpack.encode(_Entry(file, end, keys, after, extents, *rest)))
     except (UnicodeError, OverflowError):
         return b""  # A path that is not UTF-8 has no place in the catalog: that log is read at each start.
+
+
+def _groups(chunks: Sequence[Chunk]) -> list[list[Chunk]]:
+    """Each open of a growing log leaves a small chunk. Those that can be joined."""
+    groups: list[list[Chunk]] = []
+    size = 0
+    for chunk in chunks:
+        if not groups or chunk.resumes or chunk.is_full or replace(chunk, size=size).is_full:
+            groups.append([])
+            size = 0
+        groups[-1].append(chunk)
+        size += chunk.size
+    return groups
 
 
 def index_folder(cache: Path, location: str) -> Path:
@@ -71,9 +86,16 @@ class Index:
         self.failure: str | None = None
         self._files: tuple[Descriptor, Descriptor] | None = None  # Catalog and columns.
         self._lock = threading.Lock()
+        self._looked_at: tuple[int, float] | None = None  # The size and share that were last found in order.
         with self._or_memory():
             self._in_use = self._claim(folder)
             self._files = _open(folder / "catalog"), _open(folder / "columns")
+
+    def repair_with(self, repair: Callable[[LogState], LogState]) -> None:
+        """Have damaged chunks repaired by a method. Chunks must not keep its object alive."""
+        method = weakref.WeakMethod(repair)
+        if self._files:
+            self._files[1].repair = lambda log: alive(log) if (alive := method()) else log
 
     @staticmethod
     def _claim(folder: Path) -> Descriptor:
@@ -124,12 +146,14 @@ class Index:
                 available = os.fstat(columns.number).st_size
                 for _, _, payload in records:
                     with contextlib.suppress(msgspec.DecodeError, UnicodeError):
-                        file, end, keys, extents, *rest = msgspec.structs.astuple(decode(payload))
+                        file, end, keys, after, extents, *rest = msgspec.structs.astuple(decode(payload))
                         chunks = tuple(
                             Chunk(table, restart, size, columns, at) for table, restart, size, at in extents
                         )
-                        if all(chunk.offset + chunk.size <= available for chunk in chunks):
-                            states[file.key] = LogState(file, end, keys, chunks, *rest)
+                        earlier = states[file.key].chunks if after is not None and file.key in states else ()
+                        follows = after == (earlier[-1].offset if earlier else None)
+                        if follows and all(chunk.offset + chunk.size <= available for chunk in chunks):
+                            states[file.key] = LogState(file, end, keys, earlier + chunks, *rest)
         return states
 
     def store(self, *chunks: Chunk) -> Sequence[Chunk]:
@@ -148,30 +172,53 @@ class Index:
                 ]
         return chunks
 
-    def save(self, *states: LogState) -> list[LogState]:
-        """Store the states' chunks, and record them for the next start."""
+    def save(self, states: Sequence[LogState], recorded: Mapping[str, LogState]) -> list[LogState]:
+        """Store the states' chunks, and record them for the next start. `recorded` has earlier states by key."""
+        states = [self._gathered(state) if len(state.chunks) > 1 else state for state in states]
         stored = iter(self.store(*(chunk for state in states for chunk in state.chunks)))
         saved = [replace(state, chunks=tuple(islice(stored, len(state.chunks)))) for state in states]
         if saved and (files := self._files):
+            records = (
+                _record(state, earlier.chunks if (earlier := recorded.get(state.file.key)) else ())
+                for state in saved
+                if all(chunk.data is files[1] for chunk in state.chunks)
+            )
             with self._or_memory():
-                self._append(files[0], b"".join(_record(state, files[1]) for state in saved))
+                self._append(files[0], b"".join(records))
         return saved
+
+    def _gathered(self, state: LogState) -> LogState:
+        """With small chunks joined, if they have to move to new files anyway."""
+        if not self._files or state.chunks[0].data is self._files[1]:
+            return state
+        groups = _groups(state.chunks)
+        return replace(state, chunks=tuple(self.store(joined(g) if g[1:] else g[0])[0] for g in groups))
 
     def size(self) -> int:
         return sum(os.fstat(file.number).st_size for file in self._files or ())
 
-    def is_mostly_dead(self, states: list[LogState]) -> bool:
-        if self.size() < SPARE_BYTES:
+    def is_dead_by(self, share: float, states: Iterable[LogState]) -> bool:
+        """Whether it exceeds what the states would take in new files by more than this share."""
+        size, live = self.size(), 0
+        if (size, share) == self._looked_at:
             return False
-        live = sum(chunk.size + len(chunk.table) for state in states for chunk in state.chunks)
-        return self.size() - live > max(live, SPARE_BYTES)
+        states = list(states)
+        for state in states:
+            live += sum(chunk.size for chunk in state.chunks)
+        if size > live * (1 + share):  # Else there is no need to measure the catalog.
+            for state in states:
+                live += len(_record(replace(state, chunks=tuple(g[-1] for g in _groups(state.chunks))), ()))
+        self._looked_at = (size, share) if size <= live * (1 + share) else None
+        return not self._looked_at
 
     def start_over(self) -> None:
         """Begin new files. Chunks in the old ones stay readable, here and in other processes."""
         with self._or_memory():
             for name in "catalog", "columns":
                 (self.folder / name).unlink(missing_ok=True)
-            self._files = _open(self.folder / "catalog"), _open(self.folder / "columns")
+            columns = _open(self.folder / "columns")
+            columns.repair = self._files[1].repair if self._files else None
+            self._files = _open(self.folder / "catalog"), columns
 
     def close(self) -> None:
         if self._files:

@@ -14,6 +14,7 @@ from mindview.readers import points
 from mindview.readers.columns import PAGE_POINTS
 from mindview.readers.pages import MARKS, PAGE, Pages, merge
 from mindview.readers.points import Points
+from mindview.readers.records import Item
 from mindview.store.pieces import Held, Part, Piece
 
 Axis = Literal["step", "relative", "wall_time", "write"]
@@ -79,6 +80,11 @@ class Line:
         return sum(resume.replaced for resume in self.resumes)
 
     @property
+    def precedence(self) -> tuple[bool, int, int]:
+        """A tag's main line is the first rank of the latest job, unless a resume has left that no point."""
+        return self.count > 0, self.job, -self.rank
+
+    @property
     def first_time(self) -> float:
         return self.pieces[0].first_time if self.count else 0.0
 
@@ -104,6 +110,12 @@ class Line:
     def batches(self, start: int = 0, stop: int | None = None, size: int = BATCH_POINTS) -> Iterator[Points]:
         stop = self.count if stop is None else min(stop, self.count)
         return (self.read(low, high) for low, high in pairwise([*range(start, stop, size), stop]))
+
+    def items(self, tag: str) -> list[Item]:
+        """For kinds other than scalars, whose values are offsets into their logs."""
+        logs = (log for piece in self.pieces for log in piece.logs())
+        columns = zip(logs, *(column.tolist() for column in self.read()), strict=True)
+        return [Item(step, time, log.file, int(offset), tag, log.probes) for log, step, time, offset in columns]
 
     def point(self, position: int) -> Point:
         return Point(position, *(column.item() for column in self.read(position, position + 1)))
@@ -196,5 +208,4 @@ class Line:
 
 
 def main_line(lines: Sequence[Line]) -> Line:
-    """The first rank of the latest job. Where resumes left a line no point, another comes first."""
-    return max(lines, key=lambda line: (line.count > 0, line.job, -line.rank))
+    return max(lines, key=lambda line: line.precedence)

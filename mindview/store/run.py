@@ -2,40 +2,25 @@
 
 import copy
 import functools
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import asdict
 
 from mindview.readers.columns import rows
-from mindview.readers.formats import FORMATS, HPARAMS_END, STEPLESS_KINDS, file_order
-from mindview.readers.records import Facts, Item, Key, Problem, RawKey, SourceFile
-from mindview.store.chunks import LogState, decode_keys
+from mindview.readers.formats import FORMATS, STEPLESS_KINDS, file_order
+from mindview.readers.records import Facts, Item, Key, Problem, SourceFile
+from mindview.store.chunks import LogState
+from mindview.store.survey import Numbers, survey
 
 if TYPE_CHECKING:
-    from mindview.store.series import Points, Writes
+    from mindview.readers.points import Points
+    from mindview.store.lines import Line, ReadAs
+    from mindview.store.steps import Steps
 
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
-_PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
-
-_Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
-
-
-@functools.lru_cache(maxsize=16)
-def _list_series(*logs: tuple[str, tuple[RawKey, ...]]) -> tuple[_Numbers, list[list[Key]]]:
-    """The series of logs with these formats and keys, and each log's own. Runs of one sweep share them."""
-    numbers: dict[Key, list[int | None]] = {}
-    keys_by_log = [list(decode_keys(keys)) for _, keys in logs]
-    for position, keys in enumerate(keys_by_log):
-        for number, (tag, kind) in enumerate(keys):
-            # A tensor with no plugin's name is of the kind that an earlier file gave its tag.
-            if kind == "tensor" and logs[position][0] == "tensorboard" and (tag, kind) not in numbers:
-                keys[number] = tag, next((each for each in _PLUGIN_KINDS if (tag, each) in numbers), kind)
-        for number, key in enumerate(keys):
-            numbers.setdefault(key, [None] * len(logs))[position] = number
-    return numbers, keys_by_log
-
 
 class Run:
     def __init__(
@@ -45,16 +30,19 @@ class Run:
         state: CacheState = "NOT_IN_CACHE",
         logs: Sequence[LogState] = (),
         problems: Sequence[Problem] = (),
+        previous: "Run | None" = None,
     ) -> None:
+        """What `previous` learnt by reading the index is not read again."""
         self.name, self.files, self.state, self.logs = name, files, state, logs
         self.problems = list(problems)
         self.version = object()  # Stands for this run in caches, which must not keep it alive.
         self.generation = self.version  # The same for as long as the run's files only grow.
-        self.points = 0  # Scalars that stand.
-        self._numbers: _Numbers = {}
-        self._untidy: dict[Key, int] = {}  # Series with writes set aside, and how many are worth a notice.
+        self.points = 0  # Scalars that stand, in all lines.
+        self.set_aside: dict[Key, int] = {}  # How many points resumes replaced, where they did.
+        self._numbers: Numbers = {}
+        self._steps: Steps | None = None  # Only where steps ever fail to rise.
         if logs:
-            self._survey()
+            self._survey(previous)
 
     @property
     def keys(self) -> Sequence[Key]:
@@ -101,8 +89,21 @@ class Run:
         return (tag, kind) in self._numbers
 
     def replaced(self, tag: str, kind: str = "scalar") -> int:
-        """How many points later writes have set aside, except where MindSpore wrote a step twice."""
-        return self._untidy.get((tag, kind), 0)
+        return self.set_aside.get((tag, kind), 0)
+
+    @functools.cached_property
+    def times(self) -> tuple[float, float] | None:
+        """The wall times of its first and last scalar, if it logs any."""
+        ends = [
+            time
+            for log in self.logs
+            for chunk in log.chunks
+            for (_, kind), row in zip(log.keys, rows(chunk.table), strict=False)
+            if row[1] and kind == b"scalar"
+            for time in row[5:7]
+            if 0 < time < math.inf
+        ]
+        return (min(ends), max(ends)) if ends else None
 
     def holds_the_same_as(self, other: "Run") -> bool:
         return (self.files, self.logs, self.problems) == (other.files, other.logs, other.problems)
@@ -113,83 +114,57 @@ class Run:
         run.logs = logs
         return run
 
-    # The methods below read the index and can raise IndexDamaged. Queries call them through `Logs`.
+    def lines(self, tag: str, read_as: "ReadAs" = "auto", kind: str = "scalar") -> "list[Line]":
+        """One for each job and rank that wrote the tag. Kinds without steps always give every write."""
+        if (numbers := self._numbers.get((tag, kind))) is None:
+            return []
+        if self._steps and read_as in ("auto", "resumes") and kind not in STEPLESS_KINDS:
+            return self._steps.lines(self.logs, numbers, guess=read_as == "auto")
+        from mindview.store.steps import as_written  # Logs are being scanned before NumPy is imported.
+
+        return as_written(self.logs, numbers, by_file=read_as == "files")
+
+    def line(self, tag: str, read_as: "ReadAs" = "auto", kind: str = "scalar") -> "Line | None":
+        """The main line."""
+        return max(self.lines(tag, read_as, kind), key=lambda line: line.precedence, default=None)
 
     def scalars(self, tag: str, *, all_writes: bool = False) -> "Points | None":
-        key = tag, "scalar"
-        if key not in self._numbers:
-            return None
-        writes = self._writes(key)
-        return (
-            writes.points.take(writes.standing()) if key in self._untidy and not all_writes else writes.points
-        )
+        """The main line, read whole."""
+        line = self.line(tag, "writes" if all_writes else "auto")
+        return line.read() if line else None
 
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
-        if (tag, kind) not in self._numbers:
-            return []
-        return self._writes((tag, kind)).items(
-            tag, standing_only=(tag, kind) in self._untidy and not all_writes
-        )
+        line = self.line(tag, "writes" if all_writes else "auto", kind)
+        return line.items(tag) if line else []
 
     def hparams_metrics(self) -> dict[str, float]:
         """The values that `add_hparams` wrote, by tag."""
-        metrics = {}
-        for position, log in enumerate(self.logs):
-            if HPARAMS_END in log.keys:
-                for tag, kind in decode_keys(log.keys):
-                    if kind == "scalar":
-                        writes = self._writes((tag, kind), slice(position, position + 1))
-                        for index in writes.hparams_metrics():
-                            metrics[tag] = float(writes.points.values[index])
-        return metrics
+        return {
+            tag: value
+            for (tag, kind), numbers in self._numbers.items()
+            if kind == "scalar" and self._steps
+            for value in self._steps.metrics(self.logs, numbers)
+        }
 
-    def _writes(self, key: Key, logs: slice = slice(None)) -> "Writes":
-        from mindview.store.series import Writes  # Logs are being scanned before NumPy has been imported.
-
-        return Writes(self.logs[logs], self._numbers[key][logs])
-
-    def _survey(self) -> None:
-        """List and count the series from the tables alone; only those whose steps ever fall are read."""
-        last_steps: dict[Key, int] = {}
-        counts: dict[Key, int] = {}
-        untidy: set[Key] = set()
-        self._numbers, keys_by_log = _list_series(*[(log.file.format, log.keys) for log in self.logs])
-        for log, keys in zip(self.logs, keys_by_log, strict=True):
-            for chunk in log.chunks:
-                if chunk.restart is not None:
-                    untidy.update(key for key, step in last_steps.items() if step >= chunk.restart)
-                for key, (_, count, _, first, last, rising, _, _) in zip(
-                    keys, rows(chunk.table), strict=False
-                ):
-                    if count:
-                        if not rising or (key in last_steps and last_steps[key] >= first):
-                            untidy.add(key)
-                        last_steps[key] = last
-                        counts[key] = counts.get(key, 0) + count
+    def _survey(self, previous: "Run | None") -> None:
+        """Count the series from the tables alone. Only those whose steps ever fall are looked at closely."""
+        self._numbers, counts, irregular = survey(self.logs)
         for key, count in counts.items():
             if key[1] == "undecodable":
                 self._note_undecodable(key, count)
-            elif key in untidy and key[1] not in STEPLESS_KINDS:
-                count = self._settle(key)
-            if key[1] == "scalar":
-                self.points += count
+        if irregular:
+            from mindview.store.steps import Steps
 
-    def _settle(self, key: Key) -> int:
-        writes = self._writes(key)
-        standing = writes.standing()
-        self._untidy[key] = writes.replaced(standing, repeats_are_normal=self.format == "mindspore")
-        if pair := writes.overshadowed(standing):
-            hidden, hiding = (log.file.name for log in pair)
-            if not any(p.file == hidden and hiding in p.message for p in self.problems):
-                message = (
-                    f"New points of {key[0]!r} in {hidden} are hidden by {hiding}, which has the same or "
-                    "earlier steps. Two jobs seem to log to one folder: give each its own."
-                )
-                self.problems.append(Problem(self.name, hidden, None, message))
-        return int(standing.sum())
+            self._steps = Steps(self.logs, self._numbers, previous._steps if previous else None)
+        for key in irregular:
+            lines = self.lines(key[0], kind=key[1])
+            counts[key] = sum(line.count for line in lines)
+            if replaced := sum(line.replaced for line in lines):
+                self.set_aside[key] = replaced
+        self.points = sum([count for key, count in counts.items() if key[1] == "scalar"])
 
     def _note_undecodable(self, key: Key, count: int) -> None:
-        first = self.items(*key)[0]
+        first = self.items(*key, all_writes=True)[0]
         more = f", and likewise at {count - 1:,} more" if count > 1 else ""
         message = f"Skipped the scalar {key[0]!r} at step {first.step}{more}: it is not one real number."
         self.problems.append(Problem(self.name, first.file.name, first.offset, message))

@@ -1,90 +1,79 @@
 """Make a run's lines from its writes, by the rules of docs/steps.md."""
 
-import functools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from mindview.readers.formats import STEPLESS_KINDS
+from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
 from mindview.readers.records import Key
 from mindview.store.blocks import blocks_of
 from mindview.store.chunks import LogState
-from mindview.store.lines import Line, ReadAs, Resume
+from mindview.store.lines import Line, Resume
 from mindview.store.pieces import Piece
+from mindview.store.survey import Numbers
 from mindview.store.tracks import Later, Memo, Track
 from mindview.store.workers import Merged
-from mindview.store.writers import Writer, place
+from mindview.store.writers import Writer, identify
 
-Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
+Rows = Sequence[int | None]  # A series' row in each log's tables.
+
+
+def as_written(logs: Sequence[LogState], rows: Rows, *, by_file: bool) -> list[Line]:
+    """Every write in order."""
+    files = [(log.file.name, blocks_of(log, row)) for log, row in zip(logs, rows, strict=True) if row is not None]
+    groups = [[file] for file in files] if by_file else [files]
+    lines = []
+    for job, group in enumerate(groups):
+        names, blocks = tuple([name for name, _ in group]), [block for _, own in group for block in own]
+        line = Line(blocks, files=names, job=job, label=names[0] if groups[1:] else "")
+        if not all([block.row.rising for block in blocks] + [a.last_step < b.first_step for a, b in pairwise(blocks)]):
+            line.order = "write"
+        lines.append(line)
+    return lines
 
 
 class Steps:
-    def __init__(self, logs: Sequence[LogState], numbers: Numbers, previous: "Steps | None") -> None:
-        self._logs, self._numbers = logs, numbers
-        self._memo: Memo = Memo(previous._memo if previous else None)
+    """It holds no log, as chunks move to the index after a run is made."""
 
-    def lines(self, key: Key, read_as: ReadAs) -> list[Line]:
-        if read_as in ("writes", "files"):
-            return self._as_written(key, read_as)
-        writers = self._writers if len(self._logs) > 1 else [Writer(self._logs[0], {})]
-        tracks = {
-            writer: writer.tracks.get(key) or Track(writer.log, number, self._memo)
-            for writer, number in zip(writers, self._numbers[key], strict=True)
-            if number is not None or writer.restarts
-        }
-        if not any(track.count for track in tracks.values()):
-            metrics = [(writer, track.metric) for writer, track in tracks.items() if track.metric]
-            return [
-                Line([metric], is_metric=True, job=writer.job, files=(writer.log.file.name,))
-                for writer, metric in metrics[-1:]
-            ] or [Line([])]
-        if read_as == "resumes":
-            return [_line([[track] for track in tracks.values()], by_step=True)]
+    def __init__(self, logs: Sequence[LogState], numbers: Numbers, previous: "Steps | None") -> None:
+        self._memo: Memo = Memo(previous._memo if previous else None)
+        tracks: list[dict[Key, Track]] = [{} for _ in logs]
+        for key, rows in numbers.items() if logs[1:] else ():
+            if key[1] not in STEPLESS_KINDS:
+                for own, log, row in zip(tracks, logs, rows, strict=True):
+                    if row is not None and (track := Track(log, row, self._memo)).count:
+                        own[key] = track
+        self._writers = identify(list(zip(logs, tracks, strict=True)))
+
+    def lines(self, logs: Sequence[LogState], rows: Rows, *, guess: bool) -> list[Line]:
+        """Without `guess`, there is one line, in which every step back is a resume."""
+        members = [
+            (writer, Track(log, row, self._memo))
+            for writer, log, row in zip(self._writers, logs, rows, strict=True)
+            if row is not None or writer.restarts
+        ]
+        if not any(track.count for _, track in members):
+            metrics = [(track.metric, track.log.file.name) for _, track in members if track.metric]
+            return [Line([metric], is_metric=True, files=(name,)) for metric, name in metrics[-1:]] or [Line([])]
+        if not guess:
+            return [_line([[track] for _, track in members], by_step=True)]
         lines = []
-        for (job, rank), members in groupby(sorted(tracks, key=_lane), _lane):
-            stages = _stages([(writer, tracks[writer]) for writer in members])
+        for (job, rank), lane in groupby(sorted(members, key=_lane), _lane):
+            stages = _stages(list(lane))
             if curves := [track for stage in stages for track in stage if track.count]:
                 by_step = not any(track.is_unordered(curves[0].first_step) for track in curves)
                 lines.append(_line(stages, by_step=by_step, job=job, rank=rank))
         _label(lines)
         return lines
 
-    def metrics(self, key: Key) -> list[Piece]:
+    def metrics(self, logs: Sequence[LogState], rows: Rows) -> list[float]:
         """What `add_hparams` wrote of a series, in each log."""
-        return [metric for log, number in self._holders(key) if (metric := Track(log, number, self._memo).metric)]
-
-    def _holders(self, key: Key) -> list[tuple[LogState, int]]:
-        pairs = zip(self._logs, self._numbers[key], strict=True)
-        return [(log, number) for log, number in pairs if number is not None]
-
-    def _as_written(self, key: Key, read_as: ReadAs) -> list[Line]:
-        files = [((log.file.name,), blocks_of(log, number)) for log, number in self._holders(key)]
-        if read_as == "writes" and len(files) > 1:
-            files = [(tuple(name for (name,), _ in files), [block for _, blocks in files for block in blocks])]
-        lines = []
-        for job, (names, blocks) in enumerate(files):
-            rising = all(block.row.rising for block in blocks) and all(
-                a.last_step < b.first_step for a, b in pairwise(blocks)
-            )
-            label = names[0] if len(files) > 1 else ""
-            lines.append(Line(blocks, files=names, job=job, label=label, order="step" if rising else "write"))
-        return lines
-
-    @functools.cached_property
-    def _writers(self) -> list[Writer]:
-        tracks: list[dict[Key, Track]] = [{} for _ in self._logs]
-        for key, numbers in self._numbers.items():
-            if key[1] not in STEPLESS_KINDS:
-                for own, log, number in zip(tracks, self._logs, numbers, strict=True):
-                    if number is not None and (track := Track(log, number, self._memo)).count:
-                        own[key] = track
-        writers = list(map(Writer, self._logs, tracks))
-        place(writers)
-        return writers
+        tracks = (Track(log, row, self._memo) for log, row in zip(logs, rows, strict=True) if HPARAMS_END in log.keys)
+        return [track.metric.read(0, 1).values.item() for track in tracks if track.metric]
 
 
-def _lane(writer: Writer) -> tuple[int, int]:
-    return writer.job, writer.rank
+def _lane(member: tuple[Writer, Track]) -> tuple[int, int]:
+    return member[0].job, member[0].rank
 
 
 def _stages(members: Sequence[tuple[Writer, Track]]) -> list[list[Track]]:

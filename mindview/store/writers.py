@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from mindview.readers.records import Key
 from mindview.store.chunks import LogState
@@ -10,62 +11,68 @@ from mindview.store.tracks import Track
 COMPARED_SERIES = 8  # The longest that two files share decide whether they share steps.
 
 
-class Writer:
-    """One file. `tracks` has those of its series that are curves."""
+Tracks = Mapping[Key, Track]  # Those series of a file that are curves.
 
-    def __init__(self, log: LogState, tracks: Mapping[Key, Track]) -> None:
-        self.log, self.tracks = log, tracks
-        self.job = self.rank = 0
-        self.began = min((track.spans[0].block.row.first_time for track in tracks.values()), default=0.0)
-        self.ended = max((track.spans[-1].block.row.last_time for track in tracks.values()), default=0.0)
-        self.restarts = any(chunk.resumes for chunk in log.chunks)  # It has a SessionLog.START above step 0,
-        self.resumes = self.restarts and not any(track.sections[0][1] for track in tracks.values())  # up front.
+
+class Writer(NamedTuple):
+    began: float
+    ended: float
+    restarts: bool  # It has a SessionLog.START above step 0,
+    resumes: bool  # before its first point.
+    job: int = 0
+    rank: int = 0
 
     def is_beside(self, earlier: "Writer") -> bool:
         """Whether both wrote at the same time, unless this one says that it takes over from the other."""
         return self.began < earlier.ended and earlier.began < self.ended and self.resumes <= earlier.resumes
 
-    def shares_steps(self, other: "Writer") -> bool:
-        """Most steps must be shared, since workers can meet at one, such as the first."""
-        shared = compared = 0
-        keys = [key for key in self.tracks if key in other.tracks]
-        for key in sorted(keys, key=lambda key: -self.tracks[key].count)[:COMPARED_SERIES]:
-            pair = self.tracks[key], other.tracks[key]
-            lowest = max(track.first_step for track in pair)
-            ours, theirs = (set(track.sample(lowest)) for track in pair)
-            if ours and theirs:
-                highest = min(max(ours), max(theirs))
-                shared += len(ours & theirs)
-                compared += min(sum(step <= highest for step in steps) for steps in (ours, theirs))
-        return 2 * shared > compared
 
-
-def place(writers: Sequence[Writer]) -> None:
-    """Give each writer its job and rank. A resumed rank goes on with the first line that is free."""
-    job: list[Writer] = []
-    firsts: dict[Key, Track] = {}  # In the job's first rank.
+def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
+    """A resumed rank goes on with the first line that no other writer has at the time."""
+    writers: list[Writer] = []
+    job: list[tuple[Writer, Tracks]] = []
+    firsts: dict[Key, Track] = {}  # Of the job's first rank.
     lasts: dict[Key, Track] = {}
-    for writer in writers:
-        beside = [
-            other for other in job if writer.is_beside(other) and not writer.tracks.keys().isdisjoint(other.tracks)
-        ]
-        taken = {other.rank for other in beside if writer.shares_steps(other)}
-        writer.job = job[0].job if job else 0
-        writer.rank = min(set(range(len(taken) + 1)) - taken)
-        if not beside and not writer.resumes and _starts_over(writer, firsts, lasts):
-            writer.job += 1
+    for log, tracks in files:
+        restarts = any(chunk.resumes for chunk in log.chunks)
+        writer = Writer(
+            min((track.spans[0].block.row.first_time for track in tracks.values()), default=0.0),
+            max((track.spans[-1].block.row.last_time for track in tracks.values()), default=0.0),
+            restarts,
+            restarts and not any(track.sections[0][1] for track in tracks.values()),
+            writers[-1].job if writers else 0,
+        )
+        beside = [(other, own) for other, own in job if writer.is_beside(other) and tracks.keys() & own.keys()]
+        if beside:
+            taken = {other.rank for other, own in beside if _share_steps(tracks, own)}
+            writer = writer._replace(rank=min(set(range(len(taken) + 1)) - taken))
+        elif not writer.resumes and _starts_over(tracks, firsts, lasts):
+            writer = writer._replace(job=writer.job + 1)
             job, firsts, lasts = [], {}, {}
-        job.append(writer)
+        writers.append(writer)
+        job.append((writer, tracks))
         if not writer.rank:
-            lasts |= writer.tracks
-            for key, track in writer.tracks.items():
-                firsts.setdefault(key, track)
+            firsts, lasts = {**tracks, **firsts}, {**lasts, **tracks}
+    return writers
 
 
-def _starts_over(writer: Writer, firsts: Mapping[Key, Track], lasts: Mapping[Key, Track]) -> bool:
+def _share_steps(ours: Tracks, theirs: Tracks) -> bool:
+    """Most steps must be shared, since workers can meet at one, such as the first."""
+    shared = compared = 0
+    for key in sorted((key for key in ours if key in theirs), key=lambda key: -ours[key].count)[:COMPARED_SERIES]:
+        lowest = max(ours[key].first_step, theirs[key].first_step)
+        a, b = set(ours[key].sample(lowest)), set(theirs[key].sample(lowest))
+        if a and b:
+            highest = min(max(a), max(b))
+            shared += len(a & b)
+            compared += min(sum(step <= highest for step in steps) for steps in (a, b))
+    return 2 * shared > compared
+
+
+def _starts_over(tracks: Tracks, firsts: Tracks, lasts: Tracks) -> bool:
     """Each series votes with its number of writes. A counter that starts again anyway only breaks a tie."""
     votes = {False: 0, True: 0}
-    for key, track in writer.tracks.items():
+    for key, track in tracks.items():
         if key in lasts:
             unordered = track.is_unordered(track.first_step) or lasts[key].is_unordered(firsts[key].first_step)
             votes[unordered] += track.count * _vote(track, firsts[key], lasts[key])

@@ -1,28 +1,32 @@
 """Series combined by step: many runs into a mean with a band, or one tag against another."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
-from numpy.typing import NDArray
 
 from mindview.analysis import align
 from mindview.errors import TooLarge
-from mindview.jsonify import Float, Floats, Ints
+from mindview.jsonify import Floats, Ints
 from mindview.logs.folder import Logs
+from mindview.queries.curves.sampling import MIN_EXACT_POINTS, Sampler, partner
 from mindview.queries.curves.scalars import (
+    AllLines,
+    LineFacts,
     MaxPoints,
     MaxRuns,
     MaxTotal,
+    Reading,
     Smoothing,
-    count_series,
+    choose,
     newest,
     share,
 )
+from mindview.readers.points import Points
 from mindview.store import reduction
-from mindview.store.series import Points
+from mindview.store.drawing import EXACT_POINTS
+from mindview.store.lines import Line
 
 MAX_ALIGNED_VALUES = 200_000_000  # Runs times distinct steps.
 CHART_ALIGNED_VALUES = 20_000_000  # With `max_points`, steps are thinned beforehand to stay near this.
@@ -35,13 +39,12 @@ class Aggregate(Struct, frozen=True):
     min: Floats
     max: Floats
     count: Ints  # How many runs have a finite value at each step.
+    replaced: int  # Points of these runs that resumes set aside.
+    approximate: bool  # A very long series was reduced before it was aligned.
 
 
-class SeriesAgainst(Struct, frozen=True):
-    run: str
-    tag: str
-    count: int
-    first_wall_time: Float
+class SeriesAgainst(LineFacts, frozen=True):
+    approximate: bool  # It or its axis is very long, and was reduced before they were aligned.
     x: Floats
     steps: Ints
     wall_times: Floats
@@ -63,16 +66,19 @@ def aggregate(
     x_min: float | None = None,
     x_max: float | None = None,
     all_writes: bool = False,
+    read_as: Reading = "auto",
 ) -> Aggregate:
     """The mean, sample deviation and range of a tag over runs, at every step that any of them has."""
-    found = (logs.scalars(each, tag, all_writes=all_writes) for each in logs.runs(run))
-    return combine(
-        [smoothed(points, smoothing) for points in found if points is not None], max_points, x_min, x_max
-    )
+    chosen = choose(logs.runs(run), [tag], "writes" if all_writes else read_as)
+    sampler = Sampler(len(chosen), max_points, smoothing)
+    series = [sampler.within(each.line, *step_range(each.line, x_min, x_max)).shown for each in chosen]
+    steps, spread = combine(series, max_points, x_min, x_max)
+    return Aggregate(steps, *spread, sum(each.replaced for each in chosen), sampler.approximate)
 
 
-def smoothed(points: Points, weight: float) -> Points:
-    return points._replace(values=reduction.smooth(points.values, weight)) if weight else points
+def step_range(line: Line, low: float | None, high: float | None) -> tuple[float | None, float | None]:
+    """The steps of a line that can bear on a range. Any may where they do not rise."""
+    return (low, high) if line.order == "step" and line.count > MIN_EXACT_POINTS else (None, None)
 
 
 def combine(
@@ -81,9 +87,9 @@ def combine(
     x_min: float | None,
     x_max: float | None,
     budget: int = CHART_ALIGNED_VALUES,
-) -> Aggregate:
-    """Where a series' steps go back, as those of every write do, each rising part counts by itself."""
-    series = [part for points in series for part in _rising_parts(points)]
+) -> tuple[align.Steps, align.Spread]:
+    merged = [align.by_step(points) for points in series]
+    series = [mean for mean, _, _ in merged]
     steps = align.all_steps(series)
     steps = steps[reduction.window(steps, x_min, x_max)]
     size = len(series) * len(steps)
@@ -94,17 +100,21 @@ def combine(
             f"Aligning {len(series):,} runs on {len(steps):,} steps takes more than {MAX_ALIGNED_VALUES:,} "
             "values. Pass max_points, or name fewer runs."
         )
-    spread = align.spread(series, steps)
+    spread = spread_at(merged, steps)
     if max_points is None or len(steps) <= max_points:
-        return Aggregate(steps, *spread)
+        return steps, spread
     lines = (spread.max, spread.min, spread.mean)[:max_points]
     kept = np.unique(np.concatenate([reduction.extremes(line, max_points // len(lines)) for line in lines]))
-    return Aggregate(steps[kept], *(column[kept] for column in spread))
+    return steps[kept], align.Spread._make(column[kept] for column in spread)
 
 
-def _rising_parts(points: Points) -> list[Points]:
-    starts = np.flatnonzero(points.steps[1:] <= points.steps[:-1]) + 1
-    return [points.take(slice(*ends)) for ends in pairwise([0, *starts, None])]
+def spread_at(merged: Sequence[tuple[Points, Points, Points]], steps: align.Steps) -> align.Spread:
+    """A run's writes at one step count as their mean, but the range covers them all."""
+    spread = align.spread([mean for mean, _, _ in merged], steps)
+    if ends := [end for mean, low, high in merged if low is not mean for end in (low, high)]:
+        wider = align.spread(ends, steps)
+        return spread._replace(min=np.fmin(spread.min, wider.min), max=np.fmax(spread.max, wider.max))
+    return spread
 
 
 def _thin(steps: align.Steps, series: Sequence[Points], count: int) -> align.Steps:
@@ -129,40 +139,27 @@ def against(
     max_runs: MaxRuns | None = None,
     keep_run: str | None = None,
     all_writes: bool = False,
+    all_lines: AllLines = False,
+    read_as: Reading = "auto",
 ) -> SeriesAgainstList:
-    """Each tag's points in step order, with `x_tag` at the same step as x. The range is one of x."""
-    found = []
+    """Each tag's points in their order, with `x_tag` at the same step as x. The range is one of x."""
+    found, read_as = [], "writes" if all_writes else read_as
     runs, omitted = newest(
         [each for each in logs.runs(run) if each.has(x_tag, "scalar")], tag, max_runs, keep_run
     )
-    max_points = share(max_points, max_total, count_series(runs, tag))
-    for each in runs:
-        if (axis := logs.scalars(each, x_tag, all_writes=all_writes)) is None:
-            continue
-        for name in dict.fromkeys(tag):
-            if (points := logs.scalars(each, name, all_writes=all_writes)) is None:
-                continue
-            x, kept = place(points, axis)
-            count, visible = len(x), reduction.window(x, x_min, x_max)
-            x, kept = x[visible], kept[visible]
-            if max_points is not None:
-                extremes = reduction.extremes(points.values[kept], max_points)
-                x, kept = x[extremes], kept[extremes]
-            smooth = smoothed(points, smoothing).values[kept] if smoothing else None
-            began = float(points.wall_times[0]) if count else 0.0
-            found.append(SeriesAgainst(each.name, name, count, began, x, *points.take(kept), smooth))
+    chosen = choose(runs, tag, read_as, all_lines)
+    max_points = share(max_points, max_total, len(chosen))
+    sampler = Sampler(1, max_points, smoothing)
+    for each in chosen:
+        sampler.approximate = False
+        x, drawn = sampler.against(each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max)
+        facts = each.facts(drawn.smoothing_error) | {"approximate": sampler.approximate}
+        if each.line.count <= EXACT_POINTS:
+            facts["count"] = len(x)
+        visible = reduction.window(x, x_min, x_max)
+        x, drawn = x[visible], drawn.take(visible)
+        if max_points is not None:
+            kept = reduction.extremes(drawn.points.values, max_points, drawn.smoothed)
+            x, drawn = x[kept], drawn.take(kept)
+        found.append(SeriesAgainst(**facts, x=x, **drawn.points._asdict(), smoothed=drawn.smoothed))
     return SeriesAgainstList(found, omitted)
-
-
-def place(points: Points, axis: Points) -> tuple[align.Values, NDArray[np.intp]]:
-    """The axis's value at each step where it has a finite one, and which of the points those are."""
-    x = axis.values
-    if not np.array_equal(axis.steps, points.steps):  # Else they were written together, and pair up.
-        _, latest = np.unique(axis.steps[::-1], return_index=True)
-        steps, order = np.unique(points.steps, return_inverse=True)
-        within, values = align.resample(axis.take(len(x) - 1 - latest), steps)
-        x = np.full(len(steps), np.nan)
-        x[within] = values
-        x = x[order]
-    placed = np.flatnonzero(np.isfinite(x))
-    return x[placed], placed

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mindview.jsonify import Float, Floats, Ints, Streamed
 from mindview.logs.folder import Logs
-from mindview.readers.points import Points
+from mindview.readers.points import NO_POINTS, Points
 from mindview.store.drawing import Drawn, draw, read_reduced, visible
 from mindview.store.lines import Axis, Line, Order, ReadAs, main_line
 from mindview.store.run import Run
@@ -130,6 +130,11 @@ def series(
             columns["positions"] = None
         found.append(Series(**each.facts(error), **columns))
     return SeriesList(found, omitted)
+
+
+def whole(logs: Logs, run: str, tag: str) -> Points:
+    """Every point of the main line, for the routes of other tools, which have no way to ask for less."""
+    return logs.run(run).scalars(tag) or NO_POINTS
 
 
 def _columns(drawn: Drawn) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""List and count a run's series from its tables alone."""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+from mindview.readers.columns import rows
+from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
+from mindview.readers.records import Key, RawKey
+from mindview.store.chunks import LogState, decode_keys
+
+_PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
+
+Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
+
+
+def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, int], list[Key]]:
+    """Also how many writes each series has, and those series whose steps need a closer look."""
+    numbers, keys_by_log = _list_series(*[(log.file.format, log.keys) for log in logs])
+    if len(logs) > 1 and len({log.file.format for log in logs if log.keys}) > 1:
+        numbers = _without_copies(logs, numbers)
+    last_steps: dict[Key, int] = {}
+    counts: dict[Key, int] = {}
+    irregular: set[Key] = set()
+    for position, (log, keys) in enumerate(zip(logs, keys_by_log, strict=True)):
+        has_metrics = HPARAMS_END in log.keys
+        for chunk in log.chunks:
+            if chunk.restart is not None:
+                irregular.update(key for key, step in last_steps.items() if step >= chunk.restart > 0)
+            for key, (_, count, _, first, last, _, _, rising, _, _, _) in zip(keys, rows(chunk.table), strict=False):
+                if count and numbers[key][position] is not None:
+                    if not rising or last_steps.get(key, first - 1) >= first or (has_metrics and 0 in (first, last)):
+                        irregular.add(key)
+                    last_steps[key] = last
+                    counts[key] = counts.get(key, 0) + count
+    return numbers, counts, [key for key in counts if key in irregular and _is_stepped(key)] if irregular else []
+
+
+def _is_stepped(key: Key) -> bool:
+    return key[1] not in STEPLESS_KINDS and key[1] != "undecodable"
+
+
+@functools.lru_cache(maxsize=16)
+def _list_series(*logs: tuple[str, tuple[RawKey, ...]]) -> tuple[Numbers, list[list[Key]]]:
+    """The series of logs with these formats and keys, and each log's own. Runs of one sweep share them."""
+    numbers: dict[Key, list[int | None]] = {}
+    keys_by_log = [list(decode_keys(keys)) for _, keys in logs]
+    for position, keys in enumerate(keys_by_log):
+        for number, (tag, kind) in enumerate(keys):
+            # A tensor with no plugin's name is of the kind that an earlier file gave its tag.
+            if kind == "tensor" and logs[position][0] == "tensorboard" and (tag, kind) not in numbers:
+                keys[number] = tag, next((each for each in _PLUGIN_KINDS if (tag, each) in numbers), kind)
+        for number, key in enumerate(keys):
+            numbers.setdefault(key, [None] * len(logs))[position] = number
+    return numbers, keys_by_log
+
+
+def _without_copies(logs: Sequence[LogState], numbers: Numbers) -> Numbers:
+    """A tag that is logged in two formats is read from the one with most points, or else with wall times."""
+    tables = [[list(rows(chunk.table)) for chunk in log.chunks] for log in logs]
+    chosen = dict(numbers)
+    for key, own in numbers.items():
+        merits: dict[str, tuple[int, bool]] = {}
+        for log, chunks, number in zip(logs, tables, own, strict=True):
+            for row in (table[number] for table in chunks if number is not None and number < len(table)):
+                points, timed = merits.get(log.file.format, (0, False))
+                merits[log.file.format] = points + row[1], timed or bool(row[5])
+        if len(merits) > 1 and _is_stepped(key):
+            best = max(merits, key=merits.__getitem__)
+            chosen[key] = [n if log.file.format == best else None for log, n in zip(logs, own, strict=True)]
+    return chosen
