@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.readers.points import NO_POINTS, join
 from mindview.analysis.findings.model import Finding
 from mindview.errors import NotFound, import_extra
 from mindview.logs.folder import Location, Logs
 from mindview.queries.curves import export
 from mindview.queries.findings import findings
 from mindview.queries.runs import runs, status
+from mindview.readers.points import NO_POINTS, join
 from mindview.readers.records import Problem
 
 if TYPE_CHECKING:
@@ -39,7 +39,9 @@ class Scalars:
             "tag": [names[1] for names, _ in chosen.lines],
             "line": [line.label for _, line in chosen.lines],
         }
-        self.steps, self.wall_times, self.values = join([NO_POINTS, *(line.read() for _, line in chosen.lines)])
+        self.steps, self.wall_times, self.values = join(
+            [NO_POINTS, *(line.read() for _, line in chosen.lines)]
+        )
 
     @property
     def runs(self) -> NDArray[np.object_]:
@@ -88,14 +90,32 @@ class Reader:
 
     @overload
     def scalars(
-        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., all_lines: bool = ..., as_frame: Literal[False] = ...
+        self,
+        run: Names = ...,
+        tag: Names = ...,
+        *,
+        all_writes: bool = ...,
+        all_lines: bool = ...,
+        as_frame: Literal[False] = ...,
     ) -> Scalars: ...
     @overload
     def scalars(
-        self, run: Names = ..., tag: Names = ..., *, all_writes: bool = ..., all_lines: bool = ..., as_frame: Literal[True]
+        self,
+        run: Names = ...,
+        tag: Names = ...,
+        *,
+        all_writes: bool = ...,
+        all_lines: bool = ...,
+        as_frame: Literal[True],
     ) -> "pandas.DataFrame": ...
     def scalars(
-        self, run: Names = None, tag: Names = None, *, all_writes: bool = False, all_lines: bool = False, as_frame: bool = False
+        self,
+        run: Names = None,
+        tag: Names = None,
+        *,
+        all_writes: bool = False,
+        all_lines: bool = False,
+        as_frame: bool = False,
     ) -> "Scalars | pandas.DataFrame":
         """Every point. A run that lacks a tag adds nothing, but a tag that all of them lack is an error."""
         names, tags = self._run_names(run), _listed(tag)

@@ -24,7 +24,12 @@ class RunLoader:
     """One pass over a run. `known` has earlier states by their file's key; `progress` gets partial runs."""
 
     def __init__(
-        self, found: FoundRun, previous: Run, known: Mapping[str, LogState], index: Index, progress: Callable[[Run], None]
+        self,
+        found: FoundRun,
+        previous: Run,
+        known: Mapping[str, LogState],
+        index: Index,
+        progress: Callable[[Run], None],
     ) -> None:
         self.found, self.known, self.index, self.progress = found, known, index, progress
         self._previous = previous

@@ -39,7 +39,9 @@ def decode(row: Row, columns: bytes, start: int = 0) -> Points:
     count = len(columns) // (8 + step_width + value_width)
     values = np.frombuffer(columns, np.float32 if row.narrow else np.float64, count, (8 + step_width) * count)
     return Points(
-        even_steps(row, start, start + count) if row.even else np.frombuffer(columns, np.int64, count, 8 * count),
+        even_steps(row, start, start + count)
+        if row.even
+        else np.frombuffer(columns, np.int64, count, 8 * count),
         np.frombuffer(columns, np.float64, count),
         values.astype(np.float64, copy=False),
     )

@@ -64,7 +64,9 @@ def _encode(points: Points) -> tuple[Row, bytes]:
         whole, rest = merge(pages, np.zeros(1, np.intp)).copy(), pages.tobytes()
         whole["crc"], whole["sum"] = crc32c(rest), pages["sum"].cumsum()[-1]
         head = whole.tobytes()
-    row = Row(0, len(steps), crc32c(block), first, last, times[0], times[-1], rising, even, narrow, crc32c(head))
+    row = Row(
+        0, len(steps), crc32c(block), first, last, times[0], times[-1], rising, even, narrow, crc32c(head)
+    )
     return row, block + head + rest
 
 

@@ -149,6 +149,8 @@ def scan(
         if malformed:
             faults.append((base + record_start, base + record_end, True))
         end = record_end
-    table, data = python_columns.pack([(s.tobytes(), t.tobytes(), v.tobytes()) for s, t, v in scanner.series.values()])
+    table, data = python_columns.pack(
+        [(s.tobytes(), t.tobytes(), v.tobytes()) for s, t, v in scanner.series.values()]
+    )
     new_keys = list(scanner.series)[len(known) :]
     return base + end, base + records.position, scanner.paused, scanner.restart, new_keys, table, data, faults

@@ -53,5 +53,7 @@ def pack(series: Iterable[tuple[Any, Any, Any]]) -> tuple[bytes, bytes]:
 
 
 def _raw(column: Any, code: str) -> bytes:
-    raw: bytes = (column.astype(code, copy=False) if hasattr(column, "astype") else array(code, column)).tobytes()
+    raw: bytes = (
+        column.astype(code, copy=False) if hasattr(column, "astype") else array(code, column)
+    ).tobytes()
     return raw

@@ -22,7 +22,9 @@ class Descriptor:
 
     def __init__(self, number: int) -> None:
         self.number = number
-        self.repair: Callable[[LogState], LogState] | None = None  # Scans a log whose chunks here are damaged.
+        self.repair: Callable[[LogState], LogState] | None = (
+            None  # Scans a log whose chunks here are damaged.
+        )
         weakref.finalize(self, os.close, number)
 
 

@@ -60,7 +60,9 @@ def draw(line: Line, start: int, stop: int, max_points: int | None, smoothing: f
     )
 
 
-def read_reduced(line: Line, start: int, stop: int, max_points: int | None, smoothing: float) -> Iterator[Drawn]:
+def read_reduced(
+    line: Line, start: int, stop: int, max_points: int | None, smoothing: float
+) -> Iterator[Drawn]:
     """As `draw`, but in batches, and always from the points themselves."""
     count = stop - start
     most = min(count, max_points or count)
@@ -107,7 +109,10 @@ def _from_pages(line: Line, start: int, stop: int, most: int, smoothing: float) 
     room = most - len(distinct)
     marks = _marks(_buckets(average.pages, room), room)
     smoothed, error = average.at(marks)
-    marks, smoothed = np.concatenate([peaks[distinct], marks]), np.concatenate([smoothed_peaks[distinct], smoothed])
+    marks, smoothed = (
+        np.concatenate([peaks[distinct], marks]),
+        np.concatenate([smoothed_peaks[distinct], smoothed]),
+    )
     _, kept = np.unique(marks["position"], return_index=True)
     return _drawn(marks[kept])._replace(smoothed=smoothed[kept], smoothing_error=max(error, peak_error))
 

@@ -115,7 +115,9 @@ class Line:
         """For kinds other than scalars, whose values are offsets into their logs."""
         logs = (log for piece in self.pieces for log in piece.logs())
         columns = zip(logs, *(column.tolist() for column in self.read()), strict=True)
-        return [Item(step, time, log.file, int(offset), tag, log.probes) for log, step, time, offset in columns]
+        return [
+            Item(step, time, log.file, int(offset), tag, log.probes) for log, step, time, offset in columns
+        ]
 
     def point(self, position: int) -> Point:
         return Point(position, *(column.item() for column in self.read(position, position + 1)))

@@ -32,7 +32,11 @@ class Piece:
 
     def summary(self) -> bytes:
         pages = self.pages()
-        return pages if len(pages) == PAGE.itemsize else merge(np.frombuffer(pages, PAGE), np.zeros(1, int)).tobytes()
+        return (
+            pages
+            if len(pages) == PAGE.itemsize
+            else merge(np.frombuffer(pages, PAGE), np.zeros(1, int)).tobytes()
+        )
 
 
 class Held(Piece):

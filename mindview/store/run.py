@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
 
+
 class Run:
     def __init__(
         self,

@@ -47,7 +47,9 @@ class PageAverage:
         missed = np.minimum((weight - decays) * self.reach[page], (1 - weight) * self.mass[page])
         errors = (decays * self.errors[page] + missed) / scale
         # Among non-finite values it is not known how many came before, only that an average lies between.
-        earlier, doubt = (each[page] / (1 - weight ** self.counts[page]) for each in (self.totals, self.errors))
+        earlier, doubt = (
+            each[page] / (1 - weight ** self.counts[page]) for each in (self.totals, self.errors)
+        )
         spread = np.fmax(self.high[page], earlier + doubt) - np.fmin(self.low[page], earlier - doubt)
         errors = np.where(self.finite[page] < np.diff(self.bounds)[page], spread, errors)
         finite = np.isfinite(values)
@@ -76,13 +78,17 @@ class PageAverage:
         first, end = max(0, page - 1), min(len(self.pages), page + 2)
         start, stop = int(self.bounds[first]), int(self.bounds[end])
         before = Smoother(self.weight, float(self.totals[first]), int(self.counts[first]))
-        if stop - start > 16 * PAGE_POINTS and self.bounds[-1] - self.bounds[0] > max(FINE_POINTS, stop - start):
+        if stop - start > 16 * PAGE_POINTS and self.bounds[-1] - self.bounds[0] > max(
+            FINE_POINTS, stop - start
+        ):
             return PageAverage(self.line, start, stop, before, self.errors[first]).peaks()
         error = self.errors[first] / (1 - self.weight ** max(1, before.count))
         points = self.line.read(start, stop)
         smoothed = before(points.values)
         finite = np.isfinite(smoothed)
-        kept = np.array([np.where(finite, smoothed, -np.inf).argmax(), np.where(finite, smoothed, np.inf).argmin()])
+        kept = np.array(
+            [np.where(finite, smoothed, -np.inf).argmax(), np.where(finite, smoothed, np.inf).argmin()]
+        )
         return np.rec.fromarrays([kept + start, *points.take(kept)], MARK), smoothed[kept], float(error)
 
 

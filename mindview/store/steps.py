@@ -20,13 +20,17 @@ Rows = Sequence[int | None]  # A series' row in each log's tables.
 
 def as_written(logs: Sequence[LogState], rows: Rows, *, by_file: bool) -> list[Line]:
     """Every write in order."""
-    files = [(log.file.name, blocks_of(log, row)) for log, row in zip(logs, rows, strict=True) if row is not None]
+    files = [
+        (log.file.name, blocks_of(log, row)) for log, row in zip(logs, rows, strict=True) if row is not None
+    ]
     groups = [[file] for file in files] if by_file else [files]
     lines = []
     for job, group in enumerate(groups):
         names, blocks = tuple([name for name, _ in group]), [block for _, own in group for block in own]
         line = Line(blocks, files=names, job=job, label=names[0] if groups[1:] else "")
-        if not all([block.row.rising for block in blocks] + [a.last_step < b.first_step for a, b in pairwise(blocks)]):
+        if not all(
+            [block.row.rising for block in blocks] + [a.last_step < b.first_step for a, b in pairwise(blocks)]
+        ):
             line.order = "write"
         lines.append(line)
     return lines
@@ -54,7 +58,9 @@ class Steps:
         ]
         if not any(track.count for _, track in members):
             metrics = [(track.metric, track.log.file.name) for _, track in members if track.metric]
-            return [Line([metric], is_metric=True, files=(name,)) for metric, name in metrics[-1:]] or [Line([])]
+            return [Line([metric], is_metric=True, files=(name,)) for metric, name in metrics[-1:]] or [
+                Line([])
+            ]
         if not guess:
             return [_line([[track] for _, track in members], by_step=True)]
         lines = []
@@ -68,7 +74,11 @@ class Steps:
 
     def metrics(self, logs: Sequence[LogState], rows: Rows) -> list[float]:
         """What `add_hparams` wrote of a series, in each log."""
-        tracks = (Track(log, row, self._memo) for log, row in zip(logs, rows, strict=True) if HPARAMS_END in log.keys)
+        tracks = (
+            Track(log, row, self._memo)
+            for log, row in zip(logs, rows, strict=True)
+            if HPARAMS_END in log.keys
+        )
         return [track.metric.read(0, 1).values.item() for track in tracks if track.metric]
 
 

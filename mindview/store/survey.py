@@ -26,13 +26,23 @@ def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, int], list[Key]
         for chunk in log.chunks:
             if chunk.restart is not None:
                 irregular.update(key for key, step in last_steps.items() if step >= chunk.restart > 0)
-            for key, (_, count, _, first, last, _, _, rising, _, _, _) in zip(keys, rows(chunk.table), strict=False):
+            for key, (_, count, _, first, last, _, _, rising, _, _, _) in zip(
+                keys, rows(chunk.table), strict=False
+            ):
                 if count and numbers[key][position] is not None:
-                    if not rising or last_steps.get(key, first - 1) >= first or (has_metrics and 0 in (first, last)):
+                    if (
+                        not rising
+                        or last_steps.get(key, first - 1) >= first
+                        or (has_metrics and 0 in (first, last))
+                    ):
                         irregular.add(key)
                     last_steps[key] = last
                     counts[key] = counts.get(key, 0) + count
-    return numbers, counts, [key for key in counts if key in irregular and _is_stepped(key)] if irregular else []
+    return (
+        numbers,
+        counts,
+        [key for key in counts if key in irregular and _is_stepped(key)] if irregular else [],
+    )
 
 
 def _is_stepped(key: Key) -> bool:

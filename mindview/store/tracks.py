@@ -85,7 +85,10 @@ class Track:
         start, stop = 0, count
         if last.last_step == 0 and (
             count == 1
-            or (abs(last.row.last_time - sessions[-1].row.last_time) < HPARAMS_SECONDS and self._write(count - 2)[0])
+            or (
+                abs(last.row.last_time - sessions[-1].row.last_time) < HPARAMS_SECONDS
+                and self._write(count - 2)[0]
+            )
         ):
             self.metric, stop = Part(last, last.count - 1, last.count), count - 1
         if (
@@ -165,10 +168,14 @@ class Track:
         """For writes of a step that lie apart. All steps are read, unless the counts rule it out."""
         if not motion.backs or motion.backs + motion.repeats < 2 or 3 * motion.again <= motion.writes:
             return False
-        _, counts = np.unique(np.concatenate([block.steps(*span) for block, *span in spans]), return_counts=True)
+        _, counts = np.unique(
+            np.concatenate([block.steps(*span) for block, *span in spans]), return_counts=True
+        )
         return bool(2 * counts[counts >= 3].sum() > motion.writes)
 
-    def standing(self, later: "Later", replaced: Counter[int], *, by_step: bool) -> tuple[list[Piece], "Later"]:
+    def standing(
+        self, later: "Later", replaced: Counter[int], *, by_step: bool
+    ) -> tuple[list[Piece], "Later"]:
         """The writes that `later` leaves standing, and what they and it do to earlier ones.
 
         `by_step` says that a write replaces those at and after its step, as a SessionLog.START always does.
@@ -185,7 +192,9 @@ class Track:
                 later = later.lowered(restart, None)
         return pieces[::-1], later
 
-    def _sift(self, span: Span, later: "Later", replaced: Counter[int], by_step: bool) -> tuple[Piece | None, int]:
+    def _sift(
+        self, span: Span, later: "Later", replaced: Counter[int], by_step: bool
+    ) -> tuple[Piece | None, int]:
         block, start, stop = span
         if stop - start == block.count:
             if later.ceiling is None and not by_step:
@@ -291,7 +300,9 @@ def _kept(block: Block, start: int, stop: int, later: Later, by_step: bool) -> _
     at, counts = np.unique(ceilings[~(stands | repeated)], return_counts=True)
     first, last = int(stands.argmax()), len(steps) - 1 - int(stands[::-1].argmax())
     ends = start + first, start + last + 1, int(steps[first]), int(steps[last])
-    return _Kept(int(stands.sum()), *ends, int(steps.min()), tuple(zip(at.tolist(), counts.tolist(), strict=True)))
+    return _Kept(
+        int(stands.sum()), *ends, int(steps.min()), tuple(zip(at.tolist(), counts.tolist(), strict=True))
+    )
 
 
 def _read_standing(block: Block, start: int, stop: int, later: Later, by_step: bool) -> Points:

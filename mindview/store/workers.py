@@ -49,7 +49,8 @@ class Merged(Piece):
             for position in range(SECTION_POINTS, worker.count, SECTION_POINTS)
         }
         cuts = [
-            [0, *(worker.window(step, None)[0] for step in sorted(steps)), worker.count] for worker in self.workers
+            [0, *(worker.window(step, None)[0] for step in sorted(steps)), worker.count]
+            for worker in self.workers
         ]
         sections = (_Section(self.workers, ranges) for ranges in zip(*map(pairwise, cuts), strict=True))
         return Line([section for section in sections if section.count])

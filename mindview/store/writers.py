@@ -42,7 +42,9 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
             restarts and not any(track.sections[0][1] for track in tracks.values()),
             writers[-1].job if writers else 0,
         )
-        beside = [(other, own) for other, own in job if writer.is_beside(other) and tracks.keys() & own.keys()]
+        beside = [
+            (other, own) for other, own in job if writer.is_beside(other) and tracks.keys() & own.keys()
+        ]
         if beside:
             taken = {other.rank for other, own in beside if _share_steps(tracks, own)}
             writer = writer._replace(rank=min(set(range(len(taken) + 1)) - taken))
@@ -59,7 +61,9 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
 def _share_steps(ours: Tracks, theirs: Tracks) -> bool:
     """Most steps must be shared, since workers can meet at one, such as the first."""
     shared = compared = 0
-    for key in sorted((key for key in ours if key in theirs), key=lambda key: -ours[key].count)[:COMPARED_SERIES]:
+    for key in sorted((key for key in ours if key in theirs), key=lambda key: -ours[key].count)[
+        :COMPARED_SERIES
+    ]:
         lowest = max(ours[key].first_step, theirs[key].first_step)
         a, b = set(ours[key].sample(lowest)), set(theirs[key].sample(lowest))
         if a and b:
@@ -74,7 +78,9 @@ def _starts_over(tracks: Tracks, firsts: Tracks, lasts: Tracks) -> bool:
     votes = {False: 0, True: 0}
     for key, track in tracks.items():
         if key in lasts:
-            unordered = track.is_unordered(track.first_step) or lasts[key].is_unordered(firsts[key].first_step)
+            unordered = track.is_unordered(track.first_step) or lasts[key].is_unordered(
+                firsts[key].first_step
+            )
             votes[unordered] += track.count * _vote(track, firsts[key], lasts[key])
     return (votes[False] or votes[True]) > 0
 

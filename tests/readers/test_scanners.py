@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from mindview.proto import tensorboard_pb2
 from mindview.readers import columns, framing, python_scanner
 from mindview.readers.formats import DIALECTS, format_of
+from mindview.readers.points import decode
 from mindview.readers.scanning import Scan
-from mindview.store.series import decode
 from tests.support import SAMPLES, SESSION_START, field, length_header, record, varint
 
 if os.environ.get("CI"):
@@ -36,7 +36,7 @@ def comparable(scan):
     """NaNs differ in their payload bits, and with them the blocks' checksums."""
     series = []
     for row, points in blocks_of(scan.table, scan.data):
-        series.append((row._replace(crc=0), repr(points)))
+        series.append(repr((row._replace(crc=0), points)))
     return scan._replace(table=series, data=None)
 
 
@@ -164,7 +164,9 @@ def test_compact_blocks_lose_nothing_however_they_are_joined(steps, data):
     whole, *halves = (scan_both(b"".join(part)) for part in (records, records[:cut], records[cut:]))
     ((row, points),) = blocks_of(whole.table, whole.data)
     assert repr(points) == repr([steps, [1.5] * len(steps), values])
-    ((joined_row, joined),) = blocks_of(*columns.concatenate(*((half.table, half.data) for half in halves)))
+    ((joined_row, joined),) = blocks_of(
+        *_scanner.concatenate([(half.table, half.data) for half in halves if half.table])
+    )
     assert (joined_row[3:], repr(joined)) == (row[3:], repr(points))
 
 

@@ -152,7 +152,9 @@ def against(
     sampler = Sampler(1, max_points, smoothing)
     for each in chosen:
         sampler.approximate = False
-        x, drawn = sampler.against(each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max)
+        x, drawn = sampler.against(
+            each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max
+        )
         facts = each.facts(drawn.smoothing_error) | {"approximate": sampler.approximate}
         if each.line.count <= EXACT_POINTS:
             facts["count"] = len(x)

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from mindview.errors import import_extra
 from mindview.jsonify import to_json
 from mindview.logs.folder import Logs
-from mindview.queries.download import Download
-from mindview.spreadsheet import guard_cell
-from mindview.store.run import Run
-from mindview.store.lines import Line, ReadAs, main_line
-from mindview.readers.points import Points
 from mindview.queries.curves.scalars import AllLines, Reading
+from mindview.queries.download import Download
+from mindview.readers.points import Points
+from mindview.spreadsheet import guard_cell
+from mindview.store.lines import Line, ReadAs, main_line
+from mindview.store.run import Run
 from mindview.wording import plural
 
 Format = Literal["csv", "jsonl", "parquet"]
@@ -49,7 +49,9 @@ class Selection:
                     self.replaced += sum(line.replaced for line in lines)
                     self.in_other_lines += sum(line.count for line in lines if line not in chosen)
                     names = len(self.columns)
-                    self.lines += [((run.name, tag, line.label)[:names], line) for line in chosen if line.count]
+                    self.lines += [
+                        ((run.name, tag, line.label)[:names], line) for line in chosen if line.count
+                    ]
         self.points = sum(line.count for _, line in self.lines)
 
     def notices(self) -> list[str]:
@@ -92,7 +94,10 @@ def export(
         time.sleep(LOADING_POLL_SECONDS)
     content_type, write = FORMATS[format]
     chosen = Selection(logs.runs(run), tag, "writes" if all_writes else read_as, all_lines)
-    headers = {"MindView-Replaced": str(chosen.replaced), "MindView-In-Other-Lines": str(chosen.in_other_lines)}
+    headers = {
+        "MindView-Replaced": str(chosen.replaced),
+        "MindView-In-Other-Lines": str(chosen.in_other_lines),
+    }
     return Download(write(chosen), content_type, f"scalars.{format}", headers)
 
 
@@ -154,7 +159,9 @@ def write_parquet(chosen: Selection) -> Iterator[bytes]:
 def _row_groups(chosen: Selection, arrow: ModuleType, parquet: ModuleType) -> Iterator[bytes]:
     types = *[arrow.string()] * len(chosen.columns), arrow.int64(), arrow.float64(), arrow.float64()
     schema, outbox = arrow.schema(zip(chosen.columns + POINT_COLUMNS, types, strict=True)), _Outbox()
-    with parquet.ParquetWriter(outbox, schema, compression="zstd", use_dictionary=list(chosen.columns)) as writer:
+    with parquet.ParquetWriter(
+        outbox, schema, compression="zstd", use_dictionary=list(chosen.columns)
+    ) as writer:
         for batch in chosen.batches(PARQUET_GROUP_ROWS):
             named, points = zip(*batch, strict=True)
             owners = np.repeat(np.arange(len(batch)), [len(each.steps) for each in points])

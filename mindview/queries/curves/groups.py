@@ -86,7 +86,9 @@ def groups(
             placed = [
                 _along(sampler, each.line, x, x_min, x_max)
                 if x_tag is None
-                else sampler.against(each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max)
+                else sampler.against(
+                    each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max
+                )
                 for each in own
             ]
             grid = _Grid([places for places, _ in placed])
@@ -100,7 +102,13 @@ def groups(
 
 
 def _describe(
-    label: str, tag: str, own: Sequence[Chosen], x: Values, spread: Spread, raw: Spread | None, approximate: bool
+    label: str,
+    tag: str,
+    own: Sequence[Chosen],
+    x: Values,
+    spread: Spread,
+    raw: Spread | None,
+    approximate: bool,
 ) -> GroupSeries:
     return GroupSeries(
         label,
@@ -116,7 +124,9 @@ def _describe(
 
 
 @np.errstate(all="ignore")
-def _along(sampler: Sampler, line: Line, x: Axis, low: float | None, high: float | None) -> tuple[Values, Drawn]:
+def _along(
+    sampler: Sampler, line: Line, x: Axis, low: float | None, high: float | None
+) -> tuple[Values, Drawn]:
     """The points that have a place in time or in the order written, and their places."""
     drawn = sampler.within(line, *((low, high) if line.count > MIN_EXACT_POINTS else (None, None)), x)
     origin = line.first_time if x == "relative" else 0

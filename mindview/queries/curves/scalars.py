@@ -44,7 +44,9 @@ class LineFacts(Struct, frozen=True):
     run: str
     tag: str
     count: int  # Of the whole line, however few points are sent.
-    replaced: int  # Points that resumes set aside: in this line with `all_lines`, and else in all of the tag's.
+    replaced: (
+        int  # Points that resumes set aside: in this line with `all_lines`, and else in all of the tag's.
+    )
     first_wall_time: Float
     line: str  # Such as "job 2, rank 1". Empty if the tag has no other.
     job: int
@@ -153,13 +155,17 @@ def _streamed(line: Line, start: int, stop: int, max_points: int | None, smoothi
 
 def _resume_marks(line: Line) -> list[ResumeMark]:
     marks = []
-    for step, replaced in sorted(heapq.nlargest(MAX_RESUME_MARKS, line.resumes, key=lambda each: each.replaced)):
+    for step, replaced in sorted(
+        heapq.nlargest(MAX_RESUME_MARKS, line.resumes, key=lambda each: each.replaced)
+    ):
         point = line.point(min(line.window(step, None)[0], line.count - 1))
         marks.append(ResumeMark(point.position, step, point.wall_time, replaced))
     return marks
 
 
-def choose(runs: Iterable[Run], tags: Sequence[str], read_as: ReadAs, all_lines: bool = False) -> list[Chosen]:
+def choose(
+    runs: Iterable[Run], tags: Sequence[str], read_as: ReadAs, all_lines: bool = False
+) -> list[Chosen]:
     chosen = []
     for run in runs:
         for tag in dict.fromkeys(tags):

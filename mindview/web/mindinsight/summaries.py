@@ -42,11 +42,7 @@ def scalars(logs: Logs) -> object:
 
 
 def _points(logs: Logs, run: str, tag: str) -> list[Point]:
-    return [
-        point
-        for series in scalar_queries.series(logs, [tag], [run]).series
-        for point in map(Point, series.steps.tolist(), series.wall_times.tolist(), series.values.tolist())
-    ]
+    return list(map(Point, *(column.tolist() for column in scalar_queries.whole(logs, run, tag))))
 
 
 def image_metadata(logs: Logs) -> object:

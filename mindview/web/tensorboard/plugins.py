@@ -15,7 +15,7 @@ from mindview.queries.summaries import histograms as histogram_queries
 from mindview.queries.summaries import media
 from mindview.queries.summaries import text as text_queries
 from mindview.queries.summaries.items import ItemSeries
-from mindview.web.compat import plain_json, with_nonfinite_as_text
+from mindview.web.compat import plain_json
 from mindview.web.tensorboard.markup import to_html, to_table
 
 
@@ -63,11 +63,8 @@ def scalars_of_runs(logs: Logs) -> object:
 
 
 def _points(logs: Logs, run: str, tag: str, nan: str, infinity: str) -> list[tuple[float, int, float | str]]:
-    points: list[tuple[float, int, float | str]] = []
-    for series in scalar_queries.series(logs, [tag], [run]).series:
-        values = with_nonfinite_as_text(series.values, nan, infinity)
-        points += zip(series.wall_times.tolist(), series.steps.tolist(), values, strict=True)
-    return points
+    steps, wall_times, values = scalar_queries.whole(logs, run, tag)
+    return list(zip(wall_times.tolist(), steps.tolist(), spelled(values, nan, infinity), strict=True))
 
 
 def images(logs: Logs) -> object:
