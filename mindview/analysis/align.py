@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from mindview.readers.points import NO_POINTS, Points
 
+__all__ = ["NO_POINTS"]
+
 Steps = NDArray[np.int64]
 Values = NDArray[np.float64]
 
@@ -51,7 +53,7 @@ def place(points: Points, axis: Points) -> tuple[Values, NDArray[np.intp]]:
 
 @np.errstate(all="ignore")
 def by_step(points: Points) -> tuple[Points, Points, Points]:
-    """The mean, lowest and highest of the finite writes at each step. All are `points` where its steps rise."""
+    """The mean, lowest and highest finite write at each step. All are `points` if its steps rise."""
     if (points.steps[1:] > points.steps[:-1]).all():
         return points, points, points
     ordered = points.take(points.steps.argsort(kind="stable"))

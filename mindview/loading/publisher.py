@@ -59,7 +59,7 @@ class Publisher:
                 self.data.update(partial)
 
         known = {log.file.key: log for log in previous.logs} or self.saver.saved
-        return RunLoader(found, previous, {} if from_scratch else known, self.saver.index, progress)
+        return RunLoader(found, {} if from_scratch else known, self.saver.index, progress, previous)
 
     @contextlib.contextmanager
     def _or_warning(self, names: list[str]) -> Iterator[None]:

@@ -26,10 +26,10 @@ class RunLoader:
     def __init__(
         self,
         found: FoundRun,
-        previous: Run,
         known: Mapping[str, LogState],
         index: Index,
         progress: Callable[[Run], None],
+        previous: Run | None = None,
     ) -> None:
         self.found, self.known, self.index, self.progress = found, known, index, progress
         self._previous = previous

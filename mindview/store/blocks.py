@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Block(Piece):
-    """`number` is the series' row in the log's tables, and `position` counts its earlier writes in that log."""
+    """`number` is the series' row in the log's tables, and `position` counts its earlier writes there."""
 
     __slots__ = "chunk", "log", "number", "position", "row"
 

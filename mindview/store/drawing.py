@@ -44,7 +44,7 @@ def visible(line: Line, low: float | None, high: float | None, axis: Axis = "ste
 
 
 def draw(line: Line, start: int, stop: int, max_points: int | None, smoothing: float = 0) -> Drawn:
-    """At most `max_points` of the points, with the highest and lowest of both the raw and the smoothed line."""
+    """At most `max_points` of the points, with the extremes of both the raw and the smoothed line."""
     count, most = stop - start, max_points or stop
     if count > max(EXACT_POINTS, most * MIN_POINTS_A_MARK) or (not smoothing and count > most * PAGE_POINTS):
         return _from_pages(line, start, stop, most, smoothing)
@@ -119,7 +119,7 @@ def _from_pages(line: Line, start: int, stop: int, most: int, smoothing: float) 
 
 def _buckets(pages: Pages, most: int) -> Pages:
     """As many as leave room for the marks of each."""
-    count = most // (4 + (pages["finite"] < pages["count"]).any())
+    count = most // (4 + bool((pages["finite"] < pages["count"]).any()))
     return merge(pages, np.arange(0, len(pages), -(-len(pages) // max(1, count))))
 
 

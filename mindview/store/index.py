@@ -44,7 +44,7 @@ class _Entry(msgspec.Struct, array_like=True, gc=False):
 
 
 def _record(state: LogState, recorded: Sequence[Chunk]) -> bytes:
-    """It leaves out the chunks that are `recorded` already, or a long training's catalog would grow as a square."""
+    """Without the chunks that are `recorded` already, or a long training's catalog would grow as a square."""
     file, end, keys, chunks, *rest = msgspec.structs.astuple(state)
     after = None
     if recorded and recorded[-1].size and chunks[: len(recorded)] == recorded:
@@ -173,7 +173,7 @@ class Index:
         return chunks
 
     def save(self, states: Sequence[LogState], recorded: Mapping[str, LogState]) -> list[LogState]:
-        """Store the states' chunks, and record them for the next start. `recorded` has earlier states by key."""
+        """Store the states' chunks, and record them for the next start. `recorded` has the earlier ones."""
         states = [self._gathered(state) if len(state.chunks) > 1 else state for state in states]
         stored = iter(self.store(*(chunk for state in states for chunk in state.chunks)))
         saved = [replace(state, chunks=tuple(islice(stored, len(state.chunks)))) for state in states]

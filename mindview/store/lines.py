@@ -93,7 +93,7 @@ class Line:
         if not self.count:
             return Stats()
         whole = np.frombuffer(self.pieces[0].summary(), PAGE) if len(self.pieces) == 1 else self.pages(most=1)
-        _, count, finite, total, *_, first, last, low, high, bad = whole.item()
+        _, count, finite, total, *_, first, last, low, high, bad = whole.tolist()[0]
         return Stats(
             Point(*first),
             Point(*last),
@@ -120,7 +120,8 @@ class Line:
         ]
 
     def point(self, position: int) -> Point:
-        return Point(position, *(column.item() for column in self.read(position, position + 1)))
+        steps, wall_times, values = self.read(position, position + 1)
+        return Point(position, steps.item(), wall_times.item(), values.item())
 
     def at(self, step: int) -> Point | None:
         """The last point at or before a step."""
@@ -140,7 +141,7 @@ class Line:
         return merged(np.frombuffer(b"".join(batches), PAGE))
 
     def window(self, low: float | None, high: float | None, axis: Axis = "step") -> tuple[int, int]:
-        """From the first point at or above `low` to the last at or below `high`. It may end before it starts."""
+        """From the first point at or above `low` to the last at or below `high`. Either may be first."""
         if axis == "write":
             positions = range(self.count)
             return (

@@ -1,4 +1,4 @@
-"""The stretches of points that a line is made of. None is empty, and each counts positions from its own start."""
+"""The stretches of points that a line is made of. None is empty, and each counts from its own start."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Piece:
         raise NotImplementedError
 
     def pages(self) -> bytes:
-        """A summary for each PAGE_POINTS points or fewer. As bytes, which are far quicker to join than arrays."""
+        """A summary for each PAGE_POINTS points or fewer. Bytes are far quicker to join than arrays."""
         return scanning.summarise(self.read(0, self.count).to_raw())
 
     def summary(self) -> bytes:

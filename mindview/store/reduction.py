@@ -62,7 +62,7 @@ def window(x: NDArray[np.number], low: float | None, high: float | None) -> slic
 def extremes(values: Values, max_points: int, smoothed: Values | None = None) -> NDArray[np.intp]:
     """At most `max_points` rising positions, which are these of each bucket, the most important first.
 
-    Its highest, lowest and first non-finite value, the smoothed line's highest and lowest, its last and first.
+    Its highest, lowest and first non-finite value, the smoothed line's extremes, its last and first.
     A stride would hide a spike of one step. This keeps it at any zoom.
     """
     count = len(values)
@@ -79,7 +79,8 @@ def extremes(values: Values, max_points: int, smoothed: Values | None = None) ->
     if not all_finite:
         picks.insert(2, _best(finite, width, np.ndarray.argmin))
     kept = np.zeros(len(starts) * width, bool)
-    for offsets in [*picks, count - 1 if len(starts) == 1 else width - 1, 0][:max_points]:
+    ranked: list[Any] = [*picks, width - 1, 0]
+    for offsets in ranked[:max_points]:
         kept[starts + offsets] = True
     kept[count - 1] |= kept[-1]  # The last bucket may be short.
     return kept[:count].nonzero()[0]

@@ -28,7 +28,7 @@ class PageAverage:
         self.low, self.high = (np.where(finite, pages[name]["value"], 0) for name in ("low", "high"))
         self.means = np.clip(pages["sum"] / np.maximum(finite, 1), self.low, self.high)
         below, above = self.means - self.low, self.high - self.means
-        # No value is further from its page's mean than `reach`, and those on one side add up to `mass` at most.
+        # No value is further from its page's mean than `reach`, and one side's add up to `mass` at most.
         self.reach, self.mass = np.maximum(below, above), finite * np.minimum(below, above)
         decays = np.exp(finite * np.log(self.weight))
         missed = np.minimum(self.reach, (1 - self.weight) * self.mass)
@@ -93,7 +93,7 @@ class PageAverage:
 
 
 def _carry(decays: Values, added: Values, initial: list[float]) -> NDArray[np.float64]:
-    """For each row of `added`, the total before each page, where a page decays the total and then adds to it."""
+    """For each row of `added`, the total before each page, which decays the total and then adds to it."""
     totals = np.column_stack([initial, added[:, :-1]])
     decays, reach = np.append(0, decays[:-1]), 1
     while reach < len(decays) and decays.max() > 1e-60:

@@ -27,7 +27,7 @@ HPARAMS_SECONDS = 5  # `add_hparams` writes its metrics and the session's end at
 
 
 class Memo:
-    """What was learnt by reading blocks. A run hands it on to the next, so that an append reads none again."""
+    """What was learnt by reading blocks. A run hands it on to the next, so an append reads none again."""
 
     def __init__(self, earlier: "Memo | None") -> None:
         self._known: dict[Hashable, Any] = {}
@@ -144,7 +144,7 @@ class Track:
         return sections
 
     def is_unordered(self, first_step: int) -> bool:
-        """Whether its steps are no curve's: none was given, they count epochs, they start again or they wrap."""
+        """Whether its steps are no curve's: none was given, or they count epochs, start again or wrap."""
         return any(
             motion.jumped
             or (motion.backs and motion.lowest_back <= first_step)
@@ -272,9 +272,9 @@ def _moved(block: Block, start: int, stop: int, before: Motion) -> Motion:
         highest=int(highest[-1]),
         streak=min(3, int(streaks[-1])),
         thrice=before.thrice + int(streaks[streaks >= 3].sum()) - 3 * (before.streak == 3),
-        again=before.again + np.count_nonzero(steps[1:] <= highest[:-1]),
-        repeats=before.repeats + np.count_nonzero(steps[1:] == steps[:-1]),
-        backs=before.backs + np.count_nonzero(back[1:]),
+        again=before.again + int((steps[1:] <= highest[:-1]).sum()),
+        repeats=before.repeats + int((steps[1:] == steps[:-1]).sum()),
+        backs=before.backs + int(back[1:].sum()),
         lowest_back=int(steps[back].min(initial=before.lowest_back)),
         just_back=bool(back[-1]),
         jumped=before.jumped or bool((back[:-1] & (steps[1:] > highest[:-1])).any()),

@@ -127,8 +127,7 @@ def test_a_workspace_that_cannot_be_made_means_working_from_memory(logdir, works
     assert str(workspace) in status(logs).warnings[0].message
 
 
-def test_replaced_logs_do_not_fill_the_disk(logdir, workspace, expected, load, monkeypatch):
-    monkeypatch.setattr(index, "SPARE_BYTES", 10_000)
+def test_replaced_logs_do_not_fill_the_disk(logdir, workspace, expected, load):
     logs, other = load(logdir, workspace), load(logdir, workspace)
     for _ in range(30):
         Log(logdir / "a").replace(curve(1, 300))

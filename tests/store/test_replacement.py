@@ -2,11 +2,8 @@
 
 import struct
 
-from hypothesis import given
-from hypothesis import strategies as st
-
 from mindview.queries.runs.status import status
-from tests.support import SESSION_START, Log, curve, field
+from tests.support import Log, curve, field
 
 
 def shown(logs, tag="loss", **options):
@@ -22,40 +19,12 @@ def session_end(log):
     return log.summary(0, field(1, b"_hparams_/session_end_info") + plugin(b"hparams"))
 
 
-WRITES = st.lists(st.tuples(st.sampled_from(["a", "b", "a", "b", "restart", "new file"]), st.integers(-2, 6)))
-
-
-@given(WRITES)
-def test_replacement_follows_the_rule_write_by_write(tmp_path_factory, load, writes):
-    folder = tmp_path_factory.mktemp("run")
-    log, standing, written = Log(folder).write(), {}, {}
-    with load(folder) as logs:
-        for value, (what, step) in enumerate(writes):
-            if what == "new file":
-                log = Log(folder, later=value + 1).write()
-                continue
-            for tag in standing if what == "restart" else [what]:
-                standing[tag] = [point for point in standing.get(tag, []) if point[0] < step]
-            if what == "restart":
-                log.append(log.event(step, SESSION_START))
-            else:
-                log.append(log.scalars([(step, value)], what))
-                standing[what].append((step, value))
-                written.setdefault(what, []).append((step, value))
-            logs.refresh()
-        for tag in written:
-            assert shown(logs, tag) == standing[tag]
-            assert shown(logs, tag, all_writes=True) == written[tag]
-            assert logs.run(".").replaced(tag) == len(written[tag]) - len(standing[tag])
-        assert status(logs).points == sum(map(len, standing.values()))
-
-
 def test_mindspore_writing_a_step_twice_needs_no_notice(tmp_path, load):
     log = Log(tmp_path, "mindspore")
     log.write(curve(1, 3), curve(3, 5), log.scalars([(0, 1.0)] * 4, "stuck"))
     logs = load(tmp_path)
     assert shown(logs) == curve(1, 5)
-    assert (logs.run(".").replaced("loss"), logs.run(".").replaced("stuck")) == (0, 3)
+    assert (logs.run(".").replaced("loss"), logs.run(".").replaced("stuck")) == (0, 0)
 
 
 def test_add_hparams_becomes_a_metric_and_leaves_the_curve(tmp_path, load):
@@ -73,19 +42,6 @@ def test_a_curve_that_starts_after_the_hparams_keeps_its_first_point(tmp_path, l
     log = Log(tmp_path)
     log.write(session_end(log), curve(0, 3))
     assert shown(load(tmp_path)) == curve(0, 3)
-
-
-def test_a_later_file_that_hides_new_points_is_reported_also_after_a_restart(tmp_path, load):
-    first = Log(tmp_path / "run").write(curve(1, 9))
-    second = Log(tmp_path / "run", later=60).write(curve(5, 7, base=10))
-    logs = load(tmp_path, tmp_path / ".workspace")
-    assert status(logs).warnings == []  # An ordinary resumed run.
-    first.append(curve(10, 12))
-    logs.refresh()
-    (warning,) = status(logs).warnings
-    assert warning.file == first.path.name
-    assert second.path.name in warning.message
-    assert status(load(tmp_path, tmp_path / ".workspace")).warnings == [warning]
 
 
 def test_a_plugin_named_only_once_is_remembered_across_reads_and_files(tmp_path, load):

@@ -155,7 +155,7 @@ def against(
         x, drawn = sampler.against(
             each.line, partner(each.run.lines(x_tag, read_as), each.line), x_min, x_max
         )
-        facts = each.facts(drawn.smoothing_error) | {"approximate": sampler.approximate}
+        facts = each.facts(drawn.smoothing_error)
         if each.line.count <= EXACT_POINTS:
             facts["count"] = len(x)
         visible = reduction.window(x, x_min, x_max)
@@ -163,5 +163,6 @@ def against(
         if max_points is not None:
             kept = reduction.extremes(drawn.points.values, max_points, drawn.smoothed)
             x, drawn = x[kept], drawn.take(kept)
-        found.append(SeriesAgainst(**facts, x=x, **drawn.points._asdict(), smoothed=drawn.smoothed))
+        columns = facts | drawn.points._asdict()
+        found.append(SeriesAgainst(**columns, x=x, smoothed=drawn.smoothed, approximate=sampler.approximate))
     return SeriesAgainstList(found, omitted)

@@ -15,7 +15,7 @@ from mindview.queries.summaries import histograms as histogram_queries
 from mindview.queries.summaries import media
 from mindview.queries.summaries import text as text_queries
 from mindview.queries.summaries.items import ItemSeries
-from mindview.web.compat import plain_json
+from mindview.web.compat import plain_json, with_nonfinite_as_text
 from mindview.web.tensorboard.markup import to_html, to_table
 
 
@@ -64,7 +64,8 @@ def scalars_of_runs(logs: Logs) -> object:
 
 def _points(logs: Logs, run: str, tag: str, nan: str, infinity: str) -> list[tuple[float, int, float | str]]:
     steps, wall_times, values = scalar_queries.whole(logs, run, tag)
-    return list(zip(wall_times.tolist(), steps.tolist(), spelled(values, nan, infinity), strict=True))
+    spelled = with_nonfinite_as_text(values, nan, infinity)
+    return list(zip(wall_times.tolist(), steps.tolist(), spelled, strict=True))
 
 
 def images(logs: Logs) -> object:

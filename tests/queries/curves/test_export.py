@@ -70,8 +70,11 @@ def test_the_command(run_cli, tmp_path):
     for name in "a1", "a2", "b":
         Log(tmp_path / "logs" / name).write(curve(1, 5), curve(4, 6))
     output = tmp_path / "out.JSONL"
-    _, printed, _ = run_cli("export", tmp_path / "logs", "-o", output, "--run", "a*", "--json")
-    assert json.loads(printed) == {"file": str(output), "format": "jsonl", "series": 2, "points": 12}
+    _, printed, notice = run_cli("export", tmp_path / "logs", "-o", output, "--run", "a*", "--json")
+    counts = {"series": 2, "points": 12, "replaced": 4, "in_other_lines": 0}
+    assert json.loads(printed) == {"file": str(output), "format": "jsonl", **counts}
+    assert "4 points" in notice
+    assert "--all-writes" in notice
     assert len(rows("jsonl", output.read_bytes())) == 12
     _, piped, _ = run_cli("export", tmp_path / "logs", "-o", "-", "--run", "b", "--all-writes")
     assert [row[2] for row in rows("csv", piped.encode())] == [1, 2, 3, 4, 5, 4, 5, 6]

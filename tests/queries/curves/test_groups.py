@@ -30,7 +30,11 @@ def test_each_group_equals_the_aggregate_of_its_runs(client):
     assert [series["group"] for series in found] == ["adam", "sgd"]
     for series in found:
         alone = api.post("/api/v1/scalars/aggregate", json={"run": members[series["group"]], **common}).json
-        assert series == {"group": series["group"], "tag": "train/loss", "x": alone.pop("steps"), **alone}
+        assert series["x"] == alone.pop("steps")
+        assert alone.items() <= series.items()
+        logged = {**common, "smoothing": 0, "max_points": None, "run": members[series["group"]]}
+        raw = api.post("/api/v1/scalars/aggregate", json=logged).json
+        assert series["raw"]["max"] == [raw["max"][raw["steps"].index(step)] for step in series["x"]]
 
 
 def test_runs_align_on_another_scalar_and_not_on_steps(api):
