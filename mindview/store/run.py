@@ -3,7 +3,7 @@
 import copy
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import asdict
@@ -12,7 +12,7 @@ from mindview.readers.columns import rows
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS, file_order
 from mindview.readers.records import Facts, Item, Key, Problem, SourceFile
 from mindview.store.chunks import LogState
-from mindview.store.survey import Numbers, survey
+from mindview.store.survey import Extent, Numbers, survey
 
 if TYPE_CHECKING:
     from mindview.readers.points import Points
@@ -40,6 +40,7 @@ class Run:
         self.generation = self.version  # The same for as long as the run's files only grow.
         self.points = 0  # Scalars that stand, in all lines.
         self.set_aside: dict[Key, int] = {}  # How many points resumes replaced, where they did.
+        self._extents: dict[str, Extent] = {}
         self._numbers: Numbers = {}
         self._steps: Steps | None = None  # Only where steps ever fail to rise.
         if logs:
@@ -91,6 +92,10 @@ class Run:
 
     def replaced(self, tag: str, kind: str = "scalar") -> int:
         return self.set_aside.get((tag, kind), 0)
+
+    def extents(self) -> Mapping[str, Extent]:
+        """Of the main line of each scalar that is a curve, and not only a metric of `add_hparams`."""
+        return self._extents
 
     @functools.cached_property
     def times(self) -> tuple[float, float] | None:
@@ -149,20 +154,30 @@ class Run:
 
     def _survey(self, previous: "Run | None") -> None:
         """Count the series from the tables alone. Only those whose steps ever fall are looked at closely."""
-        self._numbers, counts, irregular = survey(self.logs)
-        for key, count in counts.items():
-            if key[1] == "undecodable":
-                self._note_undecodable(key, count)
+        self._numbers, extents, irregular = survey(self.logs)
+        for key, extent in extents.items():
+            if key[1] == "scalar":
+                self._extents[key[0]] = extent
+                self.points += extent[0]
+            elif key[1] == "undecodable":
+                self._note_undecodable(key, extent[0])
         if irregular:
             from mindview.store.steps import Steps
 
             self._steps = Steps(self.logs, self._numbers, previous._steps if previous else None)
-        for key in irregular:
-            lines = self.lines(key[0], kind=key[1])
-            counts[key] = sum(line.count for line in lines)
-            if replaced := sum(line.replaced for line in lines):
-                self.set_aside[key] = replaced
-        self.points = sum([count for key, count in counts.items() if key[1] == "scalar"])
+            for key in irregular:
+                self._settle(key)
+
+    def _settle(self, key: Key) -> None:
+        tag, kind = key
+        lines = self.lines(tag, kind=kind)
+        if replaced := sum(line.replaced for line in lines):
+            self.set_aside[key] = replaced
+        if kind == "scalar":
+            self.points += sum(line.count for line in lines) - self._extents.pop(tag)[0]
+            main = max(lines, key=lambda line: line.precedence)
+            if main.count and not main.is_metric:
+                self._extents[tag] = main.count, main.first_step, main.last_step
 
     def _note_undecodable(self, key: Key, count: int) -> None:
         first = self.items(*key, all_writes=True)[0]

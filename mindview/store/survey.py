@@ -11,38 +11,29 @@ from mindview.store.chunks import LogState, decode_keys
 _PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 
 Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
+Extent = tuple[int, int, int]  # How many points there are, and the first and last step.
 
 
-def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, int], list[Key]]:
-    """Also how many writes each series has, and those series whose steps need a closer look."""
+def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, Extent], list[Key]]:
+    """Also the extent of each series' writes, and those series whose steps need a closer look."""
     numbers, keys_by_log = _list_series(*[(log.file.format, log.keys) for log in logs])
     if len(logs) > 1 and len({log.file.format for log in logs if log.keys}) > 1:
         numbers = _without_copies(logs, numbers)
-    last_steps: dict[Key, int] = {}
-    counts: dict[Key, int] = {}
+    extents: dict[Key, Extent] = {}
     irregular: set[Key] = set()
     for position, (log, keys) in enumerate(zip(logs, keys_by_log, strict=True)):
         has_metrics = HPARAMS_END in log.keys
         for chunk in log.chunks:
             if chunk.restart is not None:
-                irregular.update(key for key, step in last_steps.items() if step >= chunk.restart > 0)
-            for key, (_, count, _, first, last, _, _, rising, _, _, _) in zip(
-                keys, rows(chunk.table), strict=False
-            ):
+                irregular.update(key for key, (_, _, last) in extents.items() if last >= chunk.restart > 0)
+            for key, row in zip(keys, rows(chunk.table), strict=False):
+                _, count, _, first, last, _, _, rising, _, _, _ = row
                 if count and numbers[key][position] is not None:
-                    if (
-                        not rising
-                        or last_steps.get(key, first - 1) >= first
-                        or (has_metrics and 0 in (first, last))
-                    ):
+                    points, start, end = extents.get(key) or (0, first, first - 1)
+                    if not rising or end >= first or (has_metrics and not first):
                         irregular.add(key)
-                    last_steps[key] = last
-                    counts[key] = counts.get(key, 0) + count
-    return (
-        numbers,
-        counts,
-        [key for key in counts if key in irregular and _is_stepped(key)] if irregular else [],
-    )
+                    extents[key] = points + count, start, last
+    return numbers, extents, [key for key in extents if key in irregular and _is_stepped(key)]
 
 
 def _is_stepped(key: Key) -> bool:

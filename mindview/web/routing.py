@@ -17,7 +17,7 @@ from flask import Response, request
 from werkzeug.exceptions import MethodNotAllowed
 
 from mindview.errors import BadInput, NotFound
-from mindview.jsonify import to_json
+from mindview.jsonify import to_json_body
 from mindview.queries.download import Download, Link
 from mindview.queries.folder import Logs
 from mindview.web import routes
@@ -97,8 +97,8 @@ def find_route(path: str, method: str) -> Route:
 def respond(result: object) -> Response:
     """JSON or a download, with an ETag from its content where that is at hand."""
     if not isinstance(result, Download):
-        result = Download(to_json(result, _link_to_path), "application/json")
-    response = Response(result.body, content_type=result.content_type)
+        result = Download(to_json_body(result, _link_to_path), "application/json")
+    response = Response(result.body, headers=dict(result.headers), content_type=result.content_type)
     if result.filename:
         plain = unicodedata.normalize("NFKD", result.filename).encode("ascii", "ignore").decode()
         names = {
