@@ -88,6 +88,8 @@ def test_the_magic_starts_reuses_and_stops_a_server(magic, tmp_path, monkeypatch
     assert 'height="300"' in again
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ada/")
     assert re.search(r'src="/user/ada/proxy/\d+/"', magic("'my logs'"))
+    monkeypatch.setenv("TENSORBOARD_PROXY_URL", "/tb/%PORT%/")
+    assert re.search(r'src="/tb/\d+/"', magic("'my logs'"))
     (server,) = notebook._servers.values()
     magic("--stop")
     assert server.process.returncode is not None

@@ -67,7 +67,7 @@ class Logs:
         self.location = ",".join(
             f"{prefix}:{source.location}" if prefix else source.location for prefix, source in sources.items()
         )
-        self.read_only = False  # Set by a server that refuses writes, so that its page can say so.
+        self.read_only = self.needs_token = False  # Set by a server, so that its page can say so.
         # Two caches, so that one large model cannot push out thousands of small results.
         self.results, self.models = Cache(RESULTS_BYTES), Cache(MODELS_BYTES)
         self.data = EventsData()

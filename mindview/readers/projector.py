@@ -21,7 +21,7 @@ MAX_VALUES = 128 << 20  # 512 MiB as float32.
 MAX_LINE_BYTES = 32 * MAX_DIMENSIONS
 
 # NumPy writes a header so. A spreadsheet's #N/A or #DIV/0! is a cell, and its line a vector.
-_COMMENT = re.compile(rb"#(?!N/A|[A-Z/0]+[!?]|#+(\t|$))")
+_COMMENT = re.compile(rb"#(?!N/A|[A-Z/0]+[!?]|#+\t)")
 _SPREADSHEET_ERROR = re.compile(rb"#(N/A|[A-Z/0]+[!?])")
 _PLAIN_NUMBERS = b"0123456789.eE+-\t\n"
 

@@ -32,6 +32,7 @@ def create_app(logs: Logs, settings: Settings) -> Flask:
         log_requests(app)
     add_guards(app, settings)
     if settings.token:
+        logs.needs_token = True
         require_token(app, settings.token, STATIC / "login.html")
     if settings.read_only:
         logs.read_only = True

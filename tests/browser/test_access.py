@@ -1,7 +1,9 @@
 """Logging in, proxies and frames, in a browser."""
 
 import re
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from playwright.sync_api import expect
@@ -37,17 +39,17 @@ def log_in(page, token=TOKEN):
     page.get_by_role("button", name="Log in").click()
 
 
-def test_login_keeps_the_view_and_comes_back_when_the_cookie_ends(servers, page):
+def test_login_keeps_the_view_and_comes_back_when_the_cookie_ends_or_the_user_logs_out(servers, page):
     link = f"{servers[''].url}?view=scalars&tags=loss"
     page.goto(link)
     expect(page.get_by_label("Token")).to_be_focused()
     log_in(page, "wrong")
     expect(page.get_by_role("alert")).to_have_text("That is not this server's token.")
-    for _ in range(2):
+    for leave in page.context.clear_cookies, page.get_by_role("button", name="Log out").click:
         log_in(page)
         expect(page.locator(CHART).first).to_be_visible()
         assert (page.url, page.evaluate("document.cookie")) == (link, "")
-        page.context.clear_cookies()
+        leave()
         expect(page.get_by_role("heading", name="Log in to MindView")).to_be_visible()
     page.errors[:] = [error for error in page.errors if "401" not in error]
 
@@ -118,3 +120,32 @@ def test_a_notebook_behind_a_hub_gets_a_token_for_the_hubs_host(nginx, page, mon
         expect(page.frame_locator("iframe").locator(CHART).first).to_be_visible()
     finally:
         notebook.stop_servers()
+
+
+def test_in_colab_the_frame_goes_through_colabs_proxy(nginx, page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", ModuleType("google.colab"))
+    try:
+        frame = notebook._show.main([str(SAMPLES / "tensorboard/torch")], standalone_mode=False)["text/html"]
+        port = re.search(r":(\d+)/\?token=", frame)[1]
+        proxy = nginx(f"location ~ . {{ proxy_pass http://127.0.0.1:{port}; proxy_set_header Host x.test; }}")
+        origin = nginx(f"location ~ . {{ default_type text/html; return 200 '{frame}'; }}")
+        kernel = f"{{proxyPort: async (port) => port === {port} && '{proxy}'}}"
+        page.add_init_script(f"window.google = {{colab: {{kernel: {kernel}}}}}")
+        page.goto(origin)
+        expect(page.locator("iframe")).to_have_attribute("src", re.compile(f"^{proxy}/\\?token="))
+        expect(page.frame_locator("iframe").locator(CHART).first).to_be_visible()
+    finally:
+        notebook.stop_servers()
+
+
+@pytest.mark.parametrize("bound", ["gpu7", "127.0.0.1"])
+def test_a_remote_notebooks_frame_goes_to_the_notebooks_host_or_says_how(page, bound):
+    frame = notebook._frame(f"http://{bound}:1234/?token=t", 300)
+    page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=""))
+    page.route("**/lab", lambda route: route.fulfill(content_type="text/html", body=frame))
+    page.goto("http://jupyter.localhost:8888/lab")
+    if bound == "gpu7":
+        expect(page.locator("iframe")).to_have_attribute("src", "http://jupyter.localhost:1234/?token=t")
+    else:
+        expect(page.get_by_text("add --bind_all")).to_be_visible()
+    page.errors[:] = [error for error in page.errors if not error.startswith("Fetched")]  # All were mocked.

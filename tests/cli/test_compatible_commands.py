@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from mindview.cli import background, cli
+from mindview import __version__
+from mindview.cli import COMMANDS, FIRST_COMMANDS, background, cli
 from mindview.cli.commands import serve
 from mindview.cli.tensorboard_flags import IGNORED, REFUSED, parse_spec
 from mindview.web.mindinsight.routes import ROUTES as MINDINSIGHT_ROUTES
@@ -140,3 +141,24 @@ def test_the_switching_page_names_every_route_and_flag():
     page = (Path(__file__).parents[2] / "docs" / "switching.md").read_text(encoding="utf-8")
     names = [*MINDINSIGHT_ROUTES, *TENSORBOARD_ROUTES, *(f"--{flag}" for flag in (*IGNORED, *REFUSED))]
     assert [name for name in names if f"{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("flags", ["-v 1", "-v=-1", "--v 0", "--nologtostderr", "--logger_levels a:INFO"])
+def test_tensorboards_logging_flags_are_taken(run_cli, served, flags):
+    assert run_cli("--logdir", "logs", *flags.split())[0] == 0
+
+
+def test_version_tb_prints_the_bare_version(run_cli):
+    assert run_cli("--version_tb")[:2] == (0, f"{__version__}\n")
+
+
+@pytest.mark.parametrize("name", sorted({*COMMANDS} - {*FIRST_COMMANDS}))
+def test_a_folder_with_a_later_commands_name_is_still_served(run_cli, served, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).mkdir()
+    assert run_cli(name, "--port", 0, "--workspace", "w")[0] == 0
+    assert served["logdir"] == name
+    served.clear()
+    assert f"mindview {name} " in run_cli(name, "--help")[1]
+    run_cli(name, "no-such-folder")
+    assert not served

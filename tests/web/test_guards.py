@@ -1,7 +1,11 @@
 """The Host check, the token, cross-site writes and --read-only, over every route there is."""
 
+import time
+from types import SimpleNamespace
+
 import pytest
 
+from mindview.web import attempts
 from mindview.web.mindinsight.routes import ROUTES as MINDINSIGHT_ROUTES
 from mindview.web.routing import all_routes
 from mindview.web.tensorboard.routes import ROUTES as TENSORBOARD_ROUTES
@@ -93,6 +97,52 @@ def test_the_form_logs_in_for_as_long_as_the_token_stays(app):
         restarted = app(token=token)
         restarted.set_cookie("mindview", api.get_cookie("mindview").value)
         assert restarted.get("/api/v1/runs").status_code == status
+
+
+@pytest.mark.parametrize(
+    ("token", "link"), [("a+b", "a+b"), ("a+b", "a%2Bb"), ("a b", "a+b"), ("a/b=", "a/b=")]
+)
+def test_a_token_can_be_pasted_into_a_link(app, token, link):
+    assert app(token=token).get(f"/?token={link}&view=text").location == "./?view=text"
+
+
+def test_logging_out_ends_the_session_even_for_a_copy_of_its_cookie(app):
+    api = app(token=TOKEN)
+    api.post("/", data={"token": TOKEN})
+    cookie = api.get_cookie("mindview").value
+    assert refusal(api.post("/logout", headers={"Sec-Fetch-Site": "cross-site"})) == (403, "cross_site")
+    assert api.post("/logout").status_code == 303
+    assert not api.get_cookie("mindview")
+    api.set_cookie("mindview", cookie)
+    assert api.get("/api/v1/runs").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        lambda api, text: api.post("/", data={"token": text}),
+        lambda api, text: api.get(f"/?token={text}"),
+        lambda api, text: api.get("/data/runs", headers={"Authorization": f"Bearer {text}"}),
+        lambda api, text: api.set_cookie("mindview", text) or api.get("/api/v1/runs"),
+    ],
+)
+def test_guessing_is_limited_for_that_address_alone(app, guess, monkeypatch):
+    api = app(token=TOKEN)
+    member = api.application.test_client()
+    member.post("/", data={"token": TOKEN})
+    assert all(guess(api, "stale").status_code != 429 for _ in range(2 * attempts.MAX_GUESSES))
+    assert [guess(api, str(n)).status_code == 429 for n in range(10)] == [False] * 9 + [True]
+    locked = api.get("/api/v1/runs", headers=BEARER)
+    assert refusal(locked) == (429, "too_many_requests")
+    assert 0 < int(locked.headers["Retry-After"]) <= 60
+    assert "Too many wrong tokens" in api.post("/", data={"token": TOKEN}).text
+    assert member.get("/api/v1/runs").status_code == 200
+    assert (
+        api.get("/api/v1/runs", headers=BEARER, environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 200
+    )
+    later = time.monotonic() + attempts.WINDOW_SECONDS
+    monkeypatch.setattr(attempts, "time", SimpleNamespace(monotonic=lambda: later))
+    assert api.get("/api/v1/runs", headers=BEARER).status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from mindview.queries.runs.status import describe, status
 from mindview.version import __version__
 from mindview.web.server import Server, address_of, is_exposed, listen
 from mindview.web.settings import Settings, normalise_prefix
+from mindview.wording import plural
 
 DEFAULT_PORT = 8080
 TOKEN_BYTES = 24
@@ -98,6 +99,8 @@ def _show_progress(logs: Logs) -> None:
         time.sleep(0.1)
     if now.runs:
         summary = f"Loaded {describe(now)} in {time.monotonic() - started:.1f} s."
+    elif files := logs.snapshot().files:
+        summary = f"Found {plural(len(files), 'profiler trace')}, and no other log."
     else:
         summary = f"No logs in {now.logdir} yet. They will show as soon as they appear."
     if now.warnings:
@@ -124,7 +127,7 @@ def _show_progress(logs: Logs) -> None:
 @server_flags
 @tensorboard_flags
 def command(**options: Any) -> None:
-    """Serve the dashboard for LOGDIR: a folder of logs, or one model file.
+    """Serve the dashboard for LOGDIR: a folder, or one log, model or profiler trace.
 
     LOGDIR can also be given as MINDVIEW_LOGDIR.
     """

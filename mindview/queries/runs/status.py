@@ -19,6 +19,7 @@ class Status(Struct, frozen=True):
     logdir: str
     version: str
     read_only: bool = False  # Notes and saved views cannot be changed.
+    needs_token: bool = False
 
 
 def status(logs: Logs) -> Status:
@@ -35,6 +36,7 @@ def status(logs: Logs) -> Status:
         logdir=encodable(logs.location),
         version=__version__,
         read_only=logs.read_only,
+        needs_token=logs.needs_token,
     )
 
 

@@ -90,6 +90,13 @@ def test_spellings_of_vectors(content):
     assert reader.read_vectors([content], (2, 2)).tolist() == [[1, -2.5], [0.5, 300]]
 
 
+def test_a_spreadsheets_error_cell_keeps_its_row():
+    vectors = reader.read_vectors([b"# x y\n#N/A\t1\n2\t#DIV/0!\n#VALUE!\t#N/A\n3\t4\n"])
+    np.testing.assert_array_equal(vectors, [[np.nan, 1], [2, np.nan], [np.nan, np.nan], [3, 4]])
+    with pytest.raises(ValueError, match="line 1 has '####'"):
+        reader.read_vectors([b"####\t1\n2\t3\n"])
+
+
 def test_vectors_read_the_same_in_blocks_of_any_size(api, tmp_path, monkeypatch):
     vectors = np.random.default_rng(2).normal(size=(40, 5))
     projector(tmp_path, vectors)
