@@ -5,7 +5,7 @@ import struct
 from typing import Literal, NamedTuple
 
 Cell = float | str | bool | tuple[str, ...] | None  # None where a run lacks the value; a tuple for labels.
-Source = Literal["run", "hparam", "last", "min", "max"]
+Source = Literal["run", "hparam", "last", "min", "max", "min_step", "max_step", "at"]
 
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _FLOAT32_MAX = 3.4e38
@@ -13,7 +13,7 @@ _FLOAT32_MAX = 3.4e38
 
 class Column(NamedTuple):
     source: Source
-    name: str
+    name: str  # For `at`: a metric, `@` and the column whose step counts, as in `accuracy@min:loss`.
 
     def __str__(self) -> str:
         return f"{self.source}:{self.name}"
@@ -33,6 +33,12 @@ def as_text(cell: Cell) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def difference(cell: Cell, base: Cell) -> float | None:
+    """None unless both are numbers. A truth value is none."""
+    a, b = (None if as_text(each).lower() in _TRUTHS else as_number(each) for each in (cell, base))
+    return None if a is None or b is None else a - b
 
 
 def order(left: Cell, right: Cell) -> int | None:

@@ -5,7 +5,8 @@ both       = single {"and" single}
 single     = "not" single | "(" either ")" | "has" "(" operand ")" | operand {comparison}
 comparison = ("<" | "<=" | ">" | ">=" | "==" | "!=") operand | ("~" | "!~") text
            | ["not"] "contains" constant | ["not"] "in" "(" constant {"," constant} ")"
-operand    = constant | name | ("last" | "min" | "max" | "hparam" | "run") "(" name ")"
+operand    = constant | name | source "(" name ")" | "at" "(" name "," ("min" | "max") "(" name ")" ")"
+source     = "last" | "min" | "max" | "min_step" | "max_step" | "hparam" | "run"
 """
 
 import difflib
@@ -31,10 +32,16 @@ _BARE_SOURCES: tuple[Source, ...] = "hparam", "last", "run"  # Where a plain nam
 
 def parse_filter(text: str, names: Mapping[Source, Collection[str]], *, complete: bool = True) -> Test:
     """Raises FilterError. While `names` is not yet complete, an unknown name is a value that runs lack."""
-    if len(text) > MAX_FILTER_CHARS:
-        reason = f"A filter can have {MAX_FILTER_CHARS:,} characters at most."
-        raise FilterError(reason, MAX_FILTER_CHARS, len(text))
     return _Parser(text, names, complete).whole()
+
+
+def parse_column(text: str, names: Mapping[Source, Collection[str]], *, complete: bool = True) -> Column:
+    """A column as a filter spells it, such as `min(val_loss)`. Raises FilterError."""
+    parser = _Parser(text, names, complete)
+    column = parser.need_column(parser.operand())
+    if parser.next.kind != "end":
+        raise parser.unexpected("one column")
+    return column
 
 
 class _Operand(NamedTuple):
@@ -75,6 +82,9 @@ def _all(tests: list[Test]) -> Test:
 
 class _Parser:
     def __init__(self, text: str, names: Mapping[Source, Collection[str]], complete: bool) -> None:
+        if len(text) > MAX_FILTER_CHARS:
+            reason = f"A filter can have {MAX_FILTER_CHARS:,} characters at most."
+            raise FilterError(reason, MAX_FILTER_CHARS, len(text))
         self.text, self.names, self.complete = text, names, complete
         self.tokens = list(tokens(text))
         self.position = 0
@@ -198,20 +208,29 @@ class _Parser:
     def operand(self, *, compared: bool = False) -> _Operand:
         token = self.next
         if source := self.call(*get_args(Source)):
-            if self.next.kind in ("sign", "end"):
-                raise self.unexpected("a name")
-            name = self.take()
-            self.expect(")")
-            return _Operand(token, self.column(name, (cast(Source, source),)))
+            return _Operand(token, self.called(cast(Source, source)))
         if token.kind == "name":
             return _Operand(token, self.column(self.take(), _BARE_SOURCES, maybe_text=compared))
         if token.kind in ("sign", "end"):
             raise self.unexpected("a value" if compared else "a column's name")
         return _Operand(token, None, self.constant())
 
+    def called(self, source: Source) -> Column:
+        if self.next.kind in ("sign", "end"):
+            raise self.unexpected("a name")
+        name, step = self.take(), ""
+        if source == "at":
+            self.expect(",")
+            if not (best := self.call("min", "max")):
+                raise self.unexpected("min(…) or max(…)")
+            step = f"@{self.called(cast(Source, best))}"
+        self.expect(")")
+        known = self.column(name, (source if source in _BARE_SOURCES else "last",))
+        return Column(source, known.name + step)
+
     def column(self, token: Token, sources: tuple[Source, ...], *, maybe_text: bool = False) -> Column:
         for source in sources:
-            if token.value in self.names[source]:
+            if token.value in self.names[source] or (source == "last" and token.value.startswith("=")):
                 return Column(source, token.value)
         if not self.complete and sources != ("run",):
             return Column(sources[0], token.value)
@@ -224,7 +243,8 @@ class _Parser:
             reason += f' Text goes in quotes: "{token.value}".'
         raise FilterError(reason, token.start, token.end)
 
-    def need_column(self, operand: _Operand) -> None:
+    def need_column(self, operand: _Operand) -> Column:
         if not operand.column:
             _, value, start, end = operand.token
             raise FilterError(f"This is a value. To name a column, write `{value}`.", start, end)
+        return operand.column

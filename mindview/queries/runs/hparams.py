@@ -1,10 +1,19 @@
-"""Each run's hyperparameters and metrics, in one model for both formats."""
+"""Each run's hyperparameters and metrics, in one model for all formats."""
 
 import posixpath
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from mindview.analysis.trainings.settings import merged
+from mindview.analysis.trainings.sources import is_placeholder
+from mindview.analysis.trainings.training import Training
+from mindview.queries.runs.results import result_of
+from mindview.readers.formats import LINEAGE_KINDS
+from mindview.readers.text_settings import settings_from_text, settings_prefix
+from mindview.readers.values.messages import Undecodable
+from mindview.readers.values.text import decode_text
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import decoded, remembered
 from mindview.queries.runs.lineage import records_of
@@ -13,39 +22,79 @@ from mindview.readers.settings import Settings
 from mindview.store.run import Run
 
 MAX_UNDECLARED_METRICS = 100  # Per run, where no experiment says which scalars are metrics.
+MAX_TEXTS = 200  # The last of one tag. Some scripts log each setting as a text of its own.
+SESSION_SECONDS = 0.1
 KERAS_RUNS = "train", "validation"
+
+_RECORD_KINDS = LINEAGE_KINDS | {"hparams", "text"}
+_LIGHTNING_METRICS = [("", "hp_metric")]
 
 
 class Logged(Struct, frozen=True):
-    """What a run's own files say."""
+    """What a run's own files say, or those of all a training's runs."""
 
     hparams: Settings = {}
     metrics: dict[str, float] = {}
     declared: list[tuple[str, str]] | None = None  # The metrics that an experiment in this run names.
     is_session: bool = False
-    status: str | None = None
+    status: str | None = None  # How the session ended. "success" only if that says something.
+    ended: float = 0  # When that was logged.
+    has_lineage: bool = False  # MindSpore writes a training's record as it ends.
 
 
 NOTHING = Logged()
 
 
-@remembered
 def logged(logs: Logs, run: Run) -> Logged:
-    tags, record = run.tags("hparams"), records_of(logs, run)
-    if not tags and not record:
+    if isinstance(run, Training):
+        return _of_training(logs, run)
+    records = _records(logs, run) if run.kinds & _RECORD_KINDS else NOTHING
+    saved = run.facts.settings
+    return replace(records, hparams=merged(records.hparams, saved, dotted=False)) if saved else records
+
+
+def _of_training(logs: Logs, training: Training) -> Logged:
+    """A later run's settings win, and so do those of the writer whose curves are shown."""
+    runs = [run for run in training.runs if run.facts.settings or run.kinds & _RECORD_KINDS]
+    if not runs:
         return NOTHING
+
+    def merge() -> Logged:
+        hparams: Settings = {}
+        metrics: dict[str, float] = {}
+        for run in sorted(runs, key=lambda run: run.format == training.format):
+            own = _records(logs, run)
+            settings = merged(own.hparams, run.facts.settings, dotted=True)
+            if own.declared == _LIGHTNING_METRICS:
+                settings = {name.replace("/", "."): value for name, value in settings.items()}
+            hparams, metrics = merged(hparams, settings, dotted=True), metrics | own.metrics
+        return Logged(hparams, metrics)
+
+    return logs.remember(training, _of_training, merge)
+
+
+@remembered
+def _records(logs: Logs, run: Run) -> Logged:
     hparams: Settings = {}
+    for tag in run.tags("text"):
+        if (prefix := settings_prefix(tag)) is not None:
+            hparams |= _from_text(logs, run, tag, prefix)
+    tags, record = run.tags("hparams"), records_of(logs, run)
     metrics = logs.hparams_metrics(run) if tags else {}
-    declared, is_session, status = None, False, None
+    metrics = {tag: value for tag, value in metrics.items() if not is_placeholder(tag, value)}
+    declared, began, status, ended = None, None, None, 0.0
     for tag in tags:
         for item in logs.items(run, tag, "hparams"):
             match decoded(logs, run, item, f"the hyperparameters {tag!r}", reader.decode):
                 case reader.Experiment(names):
                     declared = list(dict.fromkeys([*(declared or ()), *names]))
                 case reader.SessionStart(values):
-                    hparams, is_session = hparams | values, True
-                case reader.SessionEnd(ended):
-                    status = ended
+                    hparams, began = hparams | values, item.wall_time
+                case reader.SessionEnd(said):
+                    status, ended = said, item.wall_time
+    # PyTorch's writer logs a success together with the settings, which Lightning does before training.
+    if status == "success" and not metrics and began is not None and ended - began < SESSION_SECONDS:
+        status = None
     if record:
         builtin = record.training.hparams if record.training else {}
         hparams |= builtin
@@ -53,7 +102,20 @@ def logged(logs: Logs, run: Run) -> Logged:
             hparams[name if builtin.get(name, value) == value else f"custom.{name}"] = value
         results = record.evaluation.metrics if record.evaluation else {}
         metrics |= {name: float(value) for name, value in results.items() if not isinstance(value, str)}
-    return Logged(hparams, metrics, declared, is_session, status)
+    return Logged(hparams, metrics, declared, began is not None, status, ended, bool(record and record.training))
+
+
+def _from_text(logs: Logs, run: Run, tag: str, prefix: str) -> Settings:
+    def decode(payload: bytes) -> Settings:
+        try:
+            text = decode_text(payload, run.format)
+        except Undecodable as error:
+            raise ValueError(error) from None
+        return settings_from_text(text.text, text.cells, prefix)
+
+    items = logs.items(run, tag, "text", all_writes=True)[-MAX_TEXTS:]
+    found = (decoded(logs, run, item, f"the settings in {tag!r}", decode) for item in items)
+    return {name: value for settings in found if settings for name, value in settings.items()}
 
 
 def metrics_of(logs: Logs, run: Run, runs: Mapping[str, Run]) -> dict[str, float]:
@@ -65,8 +127,8 @@ def metrics_of(logs: Logs, run: Run, runs: Mapping[str, Run]) -> dict[str, float
     for group, tag in _metric_names(logs, run, runs):
         holder = runs.get(_below(run, group))
         name = tag if holder is run else f"{group}/{tag}"
-        if holder and name not in own.metrics and (value := _last_value(logs, holder, tag)) is not None:
-            metrics[name] = value
+        if holder and name not in own.metrics and (result := result_of(logs, holder, tag)):
+            metrics[name] = result.last
     return metrics | own.metrics
 
 
@@ -88,11 +150,3 @@ def _upwards(name: str) -> Iterator[str]:
         yield name
         name = posixpath.dirname(name)
     yield "."
-
-
-def _last_value(logs: Logs, run: Run, tag: str) -> float | None:
-    def read() -> float | None:
-        points = logs.scalars(run, tag)
-        return float(points.values[-1]) if points and len(points.values) else None
-
-    return logs.remember(run, (_last_value, tag), read)

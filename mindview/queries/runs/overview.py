@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from mindview.analysis.trainings.training import Training
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
@@ -13,6 +14,7 @@ from mindview.queries.runs.runs import RunSummary, summary_of
 from mindview.queries.summaries.embeddings import embedding_names
 from mindview.readers.formats import KNOWN_KINDS, natural_key
 from mindview.readers.records import Problem
+from mindview.store.lines import main_line
 from mindview.store.run import Run
 
 MAX_LISTED = 12  # Tags of a kind, and runs that hold an unknown one. The counts are always whole.
@@ -65,7 +67,8 @@ def overview(logs: Logs, run: str) -> RunOverview:
     found = logs.run(run)
     summary, kinds = summary_of(logs, found, logs.snapshot().runs), _kinds(logs, found)
     # Taken after decoding, which can report more.
-    reported = [problem for problem in logs.snapshot().problems if problem.run == found.name]
+    names = {found.name, *(found.folders if isinstance(found, Training) else ())}
+    reported = [problem for problem in logs.snapshot().problems if problem.run in names]
     return RunOverview(
         summary,
         logged(logs, found).status,
@@ -115,9 +118,9 @@ def _kinds(logs: Logs, run: Run) -> list[KindOverview]:
 
 def _tag(logs: Logs, run: Run, tag: str, kind: str) -> TagOverview:
     if kind == "scalar":
-        points = logs.scalars(run, tag)
-        if points and len(points.steps):
-            return TagOverview(tag, len(points.steps), int(points.steps[-1]), float(points.values[-1]))
+        line = main_line(logs.lines(run, tag))
+        if last := line.stats.last:
+            return TagOverview(tag, line.count, last.step, last.value)
     elif kind != "landscape" and (items := logs.items(run, tag, kind)):
         return TagOverview(tag, len(items), items[-1].step)
     return TagOverview(tag)

@@ -12,6 +12,13 @@ from mindview.analysis import importance as forest
 from mindview.analysis.cells import Cell, Column, Source, as_text
 from mindview.analysis.filter_tokens import FilterError
 from mindview.analysis.filters import parse_filter
+from mindview.analysis.cells import difference
+from mindview.analysis.roles import direction
+from mindview.analysis.trainings.metrics import main_tags
+from mindview.analysis.trainings.settings import differ, differing, telling
+from mindview.queries.runs.cells import Cells, column_named
+from mindview.analysis.trainings.expressions import ExpressionError, UnknownTag, parse_expression
+from mindview.queries.runs.trainings import by_training
 from mindview.errors import BadInput, TooLarge
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
@@ -24,24 +31,29 @@ from mindview.store.saved import NO_NOTES, Notes
 MAX_COLUMNS = 100
 MAX_IMPORTANCE_HPARAMS = 100
 
-STATISTICS = "last", "min", "max"
-RUN_FIELDS = "name", "format", "labels", "notes", "hidden", "mark"
+Value = Float | str | bool | tuple[str, ...] | None
 
 
 class HparamColumn(Struct, frozen=True):
     name: str
     differs: bool  # Between the runs that have any hyperparameters.
+    telling: bool  # It differs, and is no path, name or time.
 
 
 class TableColumns(Struct, frozen=True):
     hparams: list[HparamColumn]
     metrics: list[str]
     common_metrics: list[str]  # Those that suit a comparison, as many of the runs have them.
+    main: str | None  # The column of the main validation metric, such as `min:val_loss`.
+    training_loss: str | None
+    validation_loss: str | None
 
 
 class ColumnCells(Struct, frozen=True):
     column: str
-    cells: list[Float | str | bool | tuple[str, ...] | None]
+    cells: list[Value]
+    baseline: Value = None
+    differences: list[Float | None] | None = None  # Each cell less the baseline's, where both are numbers.
 
 
 class RunsTable(Struct, frozen=True):
@@ -60,18 +72,28 @@ class FilterCheck(Struct, frozen=True):
     problem: FilterProblem | None
 
 
-def columns(logs: Logs) -> TableColumns:
-    """The hyperparameters and metrics of all runs. No series is read for this."""
-    cells = _Cells(logs)
-    names = cells.names()
-    configured = [hparams for run in cells.runs.values() if (hparams := logged(logs, run).hparams)]
+class ExpressionCheck(Struct, frozen=True):
+    problem: FilterProblem | None
+    tags: list[str]
+
+
+def columns(logs: Logs, run: Sequence[str] = ()) -> TableColumns:
+    """The hyperparameters and metrics of all runs, and which matter among those named. No series is read."""
+    cells, runs = Cells(logs), logs.runs(run)
+    configured = [hparams for each in runs if (hparams := logged(logs, each).hparams)]
+    varied, shown = set(differing(configured)), set(telling(configured))
+    counts = cells.count_metrics(runs)
+    main = main_tags(counts)
+    # Those that suit a comparison: among the runs with hyperparameters, if those have any metrics.
+    counts = cells.count_metrics([each for each in runs if logged(logs, each).hparams]) or counts
+    most = max(counts.values(), default=0)
     return TableColumns(
-        [
-            HparamColumn(name, _differ([hparams.get(name) for hparams in configured]))
-            for name in sorted(names["hparam"], key=natural_key)
-        ],
-        sorted(names["last"], key=natural_key),
-        sorted(cells.common_metrics(), key=natural_key),
+        [HparamColumn(name, name in varied, name in shown) for name in sorted(cells.hparams, key=natural_key)],
+        sorted(cells.metrics, key=natural_key),
+        sorted((name for name, count in counts.items() if 2 * count >= most), key=natural_key),
+        main.metric and f"{direction(main.metric)}:{main.metric}",
+        main.training_loss,
+        main.validation_loss,
     )
 
 
@@ -80,131 +102,51 @@ def table(
     column: Annotated[Sequence[str], Meta(max_length=MAX_COLUMNS)] = (),
     filter: str = "",
     run: Sequence[str] = (),
+    baseline: Annotated[str, Meta(description="Give each number's difference from this run's.")] | None = None,
 ) -> RunsTable:
-    """The runs that pass a filter, with columns such as `hparam:lr`, `min:loss` and `run:labels`."""
-    wanted, runs, cells = [_column(name) for name in column], logs.runs(run), _Cells(logs)
-    passing = cells.passing(runs, filter)
-    filled = [ColumnCells(str(each), cells.column(passing, each)) for each in wanted]
+    """The runs that pass a filter, with columns such as `hparam:lr`, `min:loss` and `at:acc@min:loss`."""
+    wanted, runs, cells = [column_named(name) for name in column], logs.runs(run), Cells(logs)
+    passing, pinned = cells.passing(runs, filter), None if baseline is None else logs.run(baseline)
+    filled = []
+    for each in wanted:
+        own, base = cells.column(passing, each), pinned and cells.cell(pinned, each)
+        differences = [difference(cell, base) for cell in own] if pinned else None
+        filled.append(ColumnCells(str(each), own, base, differences))
     return RunsTable([each.name for each in passing], len(runs), filled)
 
 
 def check_filter(logs: Logs, filter: str = "") -> FilterCheck:
     """What is wrong with a filter and where, if anything is."""
     try:
-        _Cells(logs).passing([], filter)
+        Cells(logs).passing([], filter)
     except FilterError as error:
         return FilterCheck(FilterProblem(error.reason, error.start, error.end))
     return FilterCheck(None)
+
+
+def check_expression(logs: Logs, text: str = "") -> ExpressionCheck:
+    """What is wrong with a derived curve's expression and where, or else the tags that it names."""
+    tags = {tag for run in by_training(logs).runs() for tag in run.tags("scalar")}
+    try:
+        return ExpressionCheck(None, parse_expression(text, tags.__contains__).tags)
+    except ExpressionError as error:
+        hint = error.hint(tags) if isinstance(error, UnknownTag) else ""
+        return ExpressionCheck(FilterProblem(error.reason + hint, error.start, error.end), [])
 
 
 def importance(
     logs: Logs, metric: str, filter: str = "", run: Sequence[str] = (), hparam: Sequence[str] = ()
 ) -> forest.Importance:
     """How much each hyperparameter, or each one named, matters for a column such as `max:val/accuracy`."""
-    target, runs, cells = _column(metric), logs.runs(run), _Cells(logs)
-    if target.source not in STATISTICS:
+    target, runs, cells = column_named(metric), logs.runs(run), Cells(logs)
+    if target.source in ("run", "hparam"):
         raise BadInput(f"{metric!r} is not a metric. Use last:, min: or max: and its name.", "bad_parameter")
     runs = [each for each in cells.passing(runs, filter) if logged(logs, each).hparams]
     names = {name for each in runs for name in logged(logs, each).hparams}
     varying = {}
     for name in sorted(names.intersection(hparam or names)):
-        if _differ(values := cells.column(runs, Column("hparam", name))):
+        if differ(values := cells.column(runs, Column("hparam", name))):
             varying[name] = values
         if len(varying) > MAX_IMPORTANCE_HPARAMS:
             raise TooLarge(f"More than {MAX_IMPORTANCE_HPARAMS} hyperparameters differ. Name those to weigh.")
     return forest.importance(varying, cells.column(runs, target))
-
-
-def _column(spelling: str) -> Column:
-    source, colon, name = spelling.partition(":")
-    if not colon or source not in get_args(Source) or (source == "run" and name not in RUN_FIELDS):
-        raise BadInput(
-            f"{spelling!r} is not a column. Write hparam:NAME, last:TAG, min:TAG, max:TAG, "
-            f"or run: and one of {', '.join(RUN_FIELDS)}.",
-            "bad_parameter",
-        )
-    return Column(cast(Source, source), name)
-
-
-def _differ(cells: Sequence[Cell]) -> bool:
-    # As text, so that NaN equals NaN.
-    return len({cell if cell is None else as_text(cell) for cell in set(cells)}) > 1
-
-
-class _Cells:
-    """The table during one request. A cell is computed only when it is asked for."""
-
-    def __init__(self, logs: Logs) -> None:
-        snapshot = logs.snapshot()
-        self.logs, self.runs, self.loading = logs, snapshot.runs, snapshot.loading
-        self.reported = functools.cache(lambda run: metrics_of(logs, run, self.runs))
-
-    @functools.cached_property
-    def notes(self) -> dict[str, Notes]:
-        """Read on first use, so that unreadable saved data fails only the requests that are about it."""
-        return saved.notes(self.logs).notes
-
-    def names(self) -> dict[Source, Collection[str]]:
-        hparams: set[str] = set()
-        metrics: set[str] = set()
-        for run in self.runs.values():
-            hparams.update(logged(self.logs, run).hparams)
-            metrics.update(run.tags("scalar"), self.reported(run))
-        return {"run": RUN_FIELDS, "hparam": hparams, "last": metrics, "min": metrics, "max": metrics}
-
-    def common_metrics(self) -> list[str]:
-        """At least half as common as the commonest, among the runs with hyperparameters if those have any."""
-        configured = [run for run in self.runs.values() if logged(self.logs, run).hparams]
-        counts = self._count_metrics(configured) or self._count_metrics(self.runs.values())
-        most = max(counts.values(), default=0)
-        return [name for name, count in counts.items() if 2 * count >= most]
-
-    def _count_metrics(self, runs: Iterable[Run]) -> Counter[str]:
-        return Counter(name for run in runs for name in {*run.tags("scalar"), *self.reported(run)})
-
-    def passing(self, runs: list[Run], filter: str) -> list[Run]:
-        if not filter:
-            return runs
-        test = parse_filter(filter, self.names(), complete=not self.loading)
-        return [run for run in runs if test(functools.partial(self.cell, run))]
-
-    def column(self, runs: list[Run], column: Column) -> list[Cell]:
-        return [self.cell(run, column) for run in runs]
-
-    def cell(self, run: Run, column: Column) -> Cell:
-        source, name = column
-        if source == "hparam":
-            return logged(self.logs, run).hparams.get(name)
-        if source == "run":
-            return self._field(run, name)
-        if curve := self._curve(run, name):
-            return _statistics(self.logs, *curve)[STATISTICS.index(source)]
-        return self.reported(run).get(name)
-
-    def _field(self, run: Run, name: str) -> Cell:
-        field: Cell = (
-            getattr(run, name)
-            if name in ("name", "format")
-            else getattr(self.notes.get(run.name, NO_NOTES), "text" if name == "notes" else name)
-        )
-        return field
-
-    def _curve(self, run: Run, metric: str) -> tuple[Run, str] | None:
-        """The run and tag that hold a metric. Keras's are in the runs `train` and `validation` below."""
-        if run.has(metric, "scalar"):
-            return run, metric
-        group, _, tag = metric.partition("/")
-        below = self.runs.get(f"{run.name}/{group}".removeprefix("./"))
-        return (below, tag) if below and below.has(tag, "scalar") and metric in self.reported(run) else None
-
-
-def _statistics(logs: Logs, run: Run, tag: str) -> tuple[float | None, ...]:
-    """A series' last, least and greatest value. NaN is an extreme only where there is nothing else."""
-
-    def read() -> tuple[float | None, ...]:
-        points = logs.scalars(run, tag)
-        if points is None or not len(values := points.values):
-            return (None,) * len(STATISTICS)
-        return float(values[-1]), float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-
-    return logs.remember(run, (_statistics, tag), read)

@@ -4,7 +4,7 @@ from mindview.queries.runs import saved
 from mindview.web.routing import Route
 
 ROUTES = [
-    Route("/notes", saved.notes),
+    Route("/notes", saved.notes, by_training=True),
     Route("/notes", saved.set_notes, methods=("PUT",)),
     Route("/notes", saved.delete_notes, methods=("DELETE",)),
     Route("/views", saved.views),

@@ -1,0 +1,1 @@
+"""What a person would call one experiment: which runs it joins, its label, its state and its results."""

@@ -1,0 +1,105 @@
+"""Find the same points as several writers logged them, by their values: tags and steps can differ."""
+
+import bisect
+import math
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from mindview.analysis.roles import words_of
+from mindview.analysis.trainings.sources import Link, Member, Source
+
+ENOUGH_POINTS = 3
+MAX_CANDIDATES = 8  # Of the runs that begin alike, as those of one seed do, only the nearest are compared.
+TOLERANCE = 1e-4  # Some tables keep five digits.
+
+Head = Sequence[float]
+
+
+def agreement(a: Head, b: Head) -> int:
+    """How many values are the same from the start."""
+    for position, (one, other) in enumerate(zip(a, b, strict=False)):
+        if not math.isclose(one, other, rel_tol=TOLERANCE) and not (math.isnan(one) and math.isnan(other)):
+            return position
+    return min(len(a), len(b))
+
+
+def copy_links(members: Collection[Member]) -> Iterator[Link]:
+    """A run has at most one copy by each other writer."""
+    sources = sorted((source for each in members for source in each.sources), key=lambda each: each.name)
+    taken = {(a.name, a.format, b.format) for each in members for a in each.sources for b in each.sources}
+    matches = []
+    for first, second in _candidates(sources):
+        if points := _shared_points(a := sources[first], b := sources[second]):
+            shared = len(os.path.commonprefix([a.name.split("/"), b.name.split("/")]))
+            apart = abs(a.run.started - b.run.started) // 60
+            matches.append((-shared, -points, apart, second - first, first, second))
+    for *_, first, second in sorted(matches):
+        a, b = sorted((sources[first], sources[second]), key=lambda each: each.rank)
+        claims = {(a.name, a.format, b.format), (b.name, b.format, a.format)}
+        if taken.isdisjoint(claims):
+            taken |= claims
+            yield Link(b.name, a.name, f"It holds the same points as {a.name}, from another writer.")
+
+
+def _candidates(sources: Sequence[Source]) -> set[tuple[int, int]]:
+    """Pairs of positions. Each source looks for those that begin as its own curves do."""
+    beginning: dict[tuple[str, ...], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    wanted = []
+    for position, source in enumerate(sources):
+        for head in source.telling_heads.values():
+            key = tuple(f"{value:.3g}" for value in head[:ENOUGH_POINTS])
+            wanted += [(position, key), (position, key[:1])]
+            for length in range(len(key)):
+                beginning[key[: length + 1]][source.format].append(position)
+    pairs = set()
+    for position, key in wanted:
+        for format, others in beginning[key].items():
+            if format != sources[position].format:
+                start = max(0, bisect.bisect(others, position) - MAX_CANDIDATES // 2)
+                pairs |= {(min(position, n), max(position, n)) for n in others[start : start + MAX_CANDIDATES]}
+    return pairs
+
+
+def _shared_points(a: Source, b: Source) -> int:
+    """The length of the evidence, or 0. A file above a run may hold a resume too, which leaves its curve."""
+    nested = any(outer.name == "." or inner.name.startswith(f"{outer.name}/") for outer, inner in ((a, b), (b, a)))
+    points = 0
+    for tag, head in a.telling_heads.items():
+        for other, other_head in b.telling_heads.items():
+            same = agreement(head, other_head)
+            if same and (nested or (same == min(len(head), len(other_head)) and _end_alike(a, tag, b, other))):
+                points += same
+                break
+    return points if points >= ENOUGH_POINTS or nested else 0
+
+
+def _end_alike(a: Source, tag: str, b: Source, other: str) -> bool:
+    lines = a.line(tag), b.line(other)
+    end = min(line.count for line in lines)
+    return bool(agreement(*(line.read(end - 1, end).values.tolist() for line in lines)))
+
+
+def twin(source: Source, tag: str, heads: dict[str, Head]) -> str | None:
+    """Which of these curves, by another writer of the same training, this one repeats."""
+    own = _changes(source.head(tag))
+
+    def repeats(other: str) -> bool:
+        theirs = _changes(heads[other])
+        return agreement(own, theirs) >= min(len(own), len(theirs), ENOUGH_POINTS) > 0
+
+    if tag in heads and repeats(tag):
+        return tag
+    # Constants and counters are alike by chance, so their names must be alike too.
+    words, distinctive = words_of(tag), len(own) >= ENOUGH_POINTS and not all(map(float.is_integer, own))
+    alike = [
+        other
+        for other, head in heads.items()
+        if agreement(own[:1], head[:1]) and (distinctive or words & words_of(other)) and repeats(other)
+    ]
+    return min(alike, key=lambda other: len(words ^ words_of(other)), default=None)
+
+
+def _changes(head: Head) -> list[float]:
+    """One writer keeps a value that is logged again at the same step, and another does not."""
+    return [value for position, value in enumerate(head) if not position or value != head[position - 1]]

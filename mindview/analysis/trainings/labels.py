@@ -1,0 +1,134 @@
+"""Give each training a short label: the name that it was given, or else what tells it from the others."""
+
+import functools
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from mindview.analysis.cells import as_text
+from mindview.analysis.trainings.settings import differing, is_incidental
+from mindview.readers.settings import Settings
+
+SHORT_CHARS = 40
+MAX_SETTINGS = 3
+MAX_VALUE_CHARS = 20
+
+_TIME = r"(20\d\d[-_.]?\d\d[-_.]?\d\d([-_T ]?\d\d[-_:.]?\d\d([-_:.]?\d\d)?)?|1\d{9}(\.\d+)?)"
+# Folders that a tool named.
+_MACHINE_MADE = re.compile(
+    r"\.|runs?|logs?|log_?dir|outputs?|results?|multirun|(lightning|tb|csv|tensorboard)_logs|tensorboards?|tb"
+    r"|summar(y|ies)|wandb|mlruns|swanlog|ray_results|work_dirs|vis_data|version_\d+|[0-9a-f]{32}|\d{15,}"
+    rf"|\d\d-\d\d-\d\d|{_TIME}|[A-Z][a-z]{{2}}\d\d_\d\d-\d\d-\d\d_[^_]*|(offline-)?run-\d{{8}}_\d{{6}}-\w+"
+)
+_TRAILING_TIME = re.compile(rf"[-_]{{1,2}}{_TIME}$")
+_WORD = re.compile(r"[^_ ,]+")
+
+
+class Subject(NamedTuple):
+    name: str
+    given: str | None  # By a tracker, or in the settings.
+    overrides: str | None  # Hydra's.
+    settings: Settings
+
+
+def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
+    """By name. No two are the same."""
+    labels = _from_paths([each.name for each in subjects if not each.given and not each.overrides])
+    labels |= {each.name: given for each in subjects if (given := each.given or each.overrides)}
+    for tell_apart in _by_settings, _by_folders:
+        for group in _grouped(subjects, lambda each: labels[each.name]):
+            if len(group) > 1 or not labels[group[0].name]:
+                for each, mark in zip(group, tell_apart(group), strict=True):
+                    labels[each.name] = f"{labels[each.name]} {mark}".strip()
+    for group in _grouped(subjects, lambda each: labels[each.name]):
+        labels |= {each.name: each.name for each in group if len(group) > 1}
+    return labels
+
+
+def _grouped(subjects: Iterable[Subject], key: Callable[[Subject], str]) -> Iterable[list[Subject]]:
+    groups = defaultdict(list)
+    for each in subjects:
+        groups[key(each)].append(each)
+    return groups.values()
+
+
+def _from_paths(names: Sequence[str]) -> dict[str, str]:
+    """The folders that a person named, less those that all share, and less more from the left if long."""
+    chosen = functools.cache(lambda part: "" if _MACHINE_MADE.fullmatch(part) else _TRAILING_TIME.sub("", part))
+    paths = [[*filter(None, map(chosen, name.split("/")))] for name in names]
+    shared = len(os.path.commonprefix(paths))
+    paths = _without_shared_words([path[min(shared, len(path) - 1) :] for path in paths])
+    whole = ["/".join(path) for path in paths]
+    if all(len(label) <= SHORT_CHARS for label in whole):
+        return dict(zip(names, whole, strict=True))
+    owners = defaultdict(set)
+    for path, label in zip(paths, whole, strict=True):
+        for start in range(len(path)):
+            owners["/".join(path[start:])].add(label)
+
+    def shortened(path: list[str], label: str) -> str:
+        ends = ["/".join(path[start:]) for start in range(len(path))]
+        own = [end for end in ends if len(owners[end]) == 1] or [label]
+        return next((end for end in own if len(end) <= SHORT_CHARS), own[-1])
+
+    return dict(zip(names, map(shortened, paths, whole), strict=True))
+
+
+def _without_shared_words(paths: list[list[str]]) -> list[list[str]]:
+    """Long names in one folder look the same once cut short. Keep the first word, and those that differ."""
+    siblings = defaultdict(list)
+    for path in paths:
+        if path and len(path[-1]) > SHORT_CHARS * 3 // 4:
+            siblings[tuple(path[:-1])].append(path)
+    for group in siblings.values():
+        spellings = [_WORD.findall(path[-1]) or [path[-1]] for path in group]
+        common = set(spellings[0]).intersection(*spellings)
+        kept = [
+            " ".join(
+                word
+                for number, (word, following) in enumerate(zip(words, [*words[1:], ""], strict=True))
+                # In `seed_10`, the word before a number that differs says what it is.
+                if not number or word not in common or (following[:1].isdigit() and following not in common)
+            )
+            for words in spellings
+        ]
+        if 1 < len(set(kept)) == len({path[-1] for path in group}):
+            for path, leaf in zip(group, kept, strict=True):
+                path[-1] = leaf
+    return paths
+
+
+def _by_settings(group: Sequence[Subject]) -> list[str]:
+    """The few settings that split the group best. Of two that do as well, the shorter."""
+    names = [name for name in differing([each.settings for each in group]) if not is_incidental(name)]
+    leaves = [re.split("[./]", name)[-1] for name in names]
+    columns = [
+        [
+            f"{leaf if leaves.count(leaf) == 1 else name}={_short(each.settings[name])}"
+            if name in each.settings
+            else ""
+            for each in group
+        ]
+        for name, leaf in zip(names[:200], leaves, strict=False)
+    ]
+    marks = [""] * len(group)
+    for _ in range(MAX_SETTINGS):
+        longer = [[f"{a} {b}".strip() for a, b in zip(marks, column, strict=True)] for column in columns]
+        best = max(longer, key=lambda each: (len(set(each)), -max(map(len, each))), default=marks)
+        if len(set(best)) == len(set(marks)):
+            break
+        marks = best
+    return marks
+
+
+def _short(value: float | str | bool) -> str:
+    text = f"{value:.4g}" if isinstance(value, float) else as_text(value)
+    return text if len(text) <= MAX_VALUE_CHARS else f"…{text[1 - MAX_VALUE_CHARS :]}"
+
+
+def _by_folders(group: Sequence[Subject]) -> list[str]:
+    paths = [each.name.split("/") for each in group]
+    common = set(paths[0]).intersection(*paths)
+    return ["/".join(part for part in path if part not in common) or path[-1] for path in paths]

@@ -1,0 +1,37 @@
+"""Pick the curves that matter most, by their tags."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from mindview.analysis.roles import LOSSES, Role, closest, direction, is_validation, roles_of, words_of
+from mindview.analysis.trainings.sources import SYSTEM_TAGS
+
+
+class Main(NamedTuple):
+    metric: str | None  # The validation loss; or else a validation score, a reward or the training loss.
+    training_loss: str | None
+    validation_loss: str | None
+
+
+def main_tags(counts: Counter[str]) -> Main:
+    """`counts` says how many trainings have each tag. A tag that few have is passed over."""
+    judged = [tag for tag in counts if direction(tag) and not tag.startswith(SYSTEM_TAGS)]
+    most = max((counts[tag] for tag in judged), default=0)
+    roles = roles_of(tuple(judged))
+
+    def plainness(tag: str) -> tuple[object, ...]:
+        words = words_of(tag)
+        # The Trainer's `train/train_loss` is one closing mean, and Keras logs validation by iterations too.
+        return -counts[tag], "test" in words, tag.count("train") > 1, len(words - {"epoch"}), len(tag), tag
+
+    def standing(tag: str) -> tuple[object, ...]:
+        role = roles[tag]
+        validating = is_validation(tag) and role is not Role.UNSTEADY
+        kinds = role is Role.VALIDATION, validating, role is Role.REWARD, role is Role.TRAINING
+        return 2 * counts[tag] < most, *(not kind for kind in kinds), role is Role.UNSTEADY, *plainness(tag)
+
+    losses = sorted((tag for tag in judged if roles[tag] in LOSSES), key=standing)
+    validation = next(filter(is_validation, losses), None)
+    trained = [tag for tag in losses if not is_validation(tag)]
+    training = closest(validation, trained) if validation and trained else next(iter(trained), None)
+    return Main(min(judged, key=standing, default=None), training, validation)

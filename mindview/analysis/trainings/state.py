@@ -1,0 +1,147 @@
+"""Tell whether a training is running, finished, failed or stopped, and how far it has come."""
+
+import bisect
+import re
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from mindview.analysis.trainings.settings import PLANNED_EPOCHS, PLANNED_STEPS, planned
+from mindview.analysis.trainings.training import Training
+from mindview.readers.settings import Settings
+from mindview.store.lines import main_line
+
+State = Literal["running", "finished", "failed", "stopped"]
+
+QUIET_SECONDS = 600  # A training is stopped after this long with no point,
+QUIET_INTERVALS = 3  # or after this many of its own intervals, if that is longer.
+
+_EPOCH_TAGS = "epoch", "train/epoch"
+_TRAINER_TOTALS = "train/train_runtime", "train_runtime"
+_KERAS_TAG = re.compile("(train/)?epoch_")
+
+
+class Ending(NamedTuple):
+    state: State
+    evidence: str
+
+
+class Course(NamedTuple):
+    """What the logs say. The state of a training with no ending depends on the clock as well."""
+
+    ending: Ending | None
+    last_step: int | None
+    updated: float
+    quiet_seconds: float
+    progress: float | None
+    seconds_left: float | None
+
+
+class Standing(Struct, frozen=True):
+    state: State
+    evidence: str
+    last_step: int | None
+    updated: float  # When its last point was logged.
+    progress: float | None  # From 0 to 1, where the planned length is known.
+    seconds_left: float | None  # After the last point, while it runs.
+
+
+def standing_at(course: Course, now: float) -> Standing:
+    if course.ending:
+        state, evidence = course.ending
+    elif now - course.updated <= course.quiet_seconds:
+        state, evidence = "running", f"It has logged in the last {course.quiet_seconds / 60:,.0f} minutes."
+    else:
+        state, evidence = "stopped", "It no longer logs, and nothing in its files says that it finished."
+    left = course.seconds_left if state == "running" else None
+    return Standing(state, evidence, course.last_step, course.updated, course.progress, left)
+
+
+def course_of(training: Training, settings: Settings, recorded: Ending | None) -> Course:
+    """`recorded` is an ending that was found in records which only a query can decode."""
+    # A copy of a log is newer than its points, and a file is never older than they are.
+    first, last = training.times or (0, 0)
+    updated = min(last or training.updated, training.updated)
+    points = max((each.points for each in training.curves.values()), default=0)
+    latest = max(training.members, key=lambda each: (each.has_curves, each.times[1]))
+    began, ended = latest.times
+    interval = (ended - began) / max(1, latest.pace[1].points - 1) if points else 0
+    progress, reached = _progress(training, settings)
+    left = None
+    if progress and latest.last_step > latest.start and ended > began:
+        seconds_a_step = (ended - began) / (latest.last_step - latest.start)
+        left = seconds_a_step * latest.last_step * (1 - progress) / progress
+    ending = _exit(training) or recorded or _totals(training) or reached
+    quiet = max(QUIET_SECONDS, QUIET_INTERVALS * interval)
+    return Course(ending, training.last_step, updated, quiet, progress, left)
+
+
+def _exit(training: Training) -> Ending | None:
+    """Only a writer's latest part counts, and not if another writer went on well after it."""
+    for strand in training.strands:
+        run = strand.parts[-1].run
+        if run.facts.state in ("finished", "failed", "stopped") and run.facts.state:
+            shown = training.strands[0].parts
+            outlived = len(shown) > len(strand.parts) and strand.source.extents and (
+                max(each.last for each in strand.source.extents.values()) < (training.last_step or 0)
+            )
+            if not outlived:
+                return Ending(run.facts.state, f"{run.name} records that it {run.facts.state}.")
+    return None
+
+
+def _totals(training: Training) -> Ending | None:
+    for tag in _TRAINER_TOTALS:
+        if tag in training.curves and training.curves[tag].last == training.last_step:
+            return Ending("finished", f"The Trainer logged its closing totals, such as `{tag}`.")
+    return None
+
+
+def _progress(training: Training, settings: Settings) -> tuple[float | None, Ending | None]:
+    """Steps and epochs may count from 0 or from 1."""
+    step, curves = training.last_step, training.curves
+    if step is None:
+        return None, None
+    if (axis := training.facts.axes.get("*")) in curves and axis:
+        step = int(_last_value(training, axis))
+    pace = max(curves.values(), key=lambda each: each.points)
+    steps = planned(settings, PLANNED_STEPS) or (
+        ("its log", training.facts.planned_steps) if training.facts.planned_steps else None
+    )
+    epochs = planned(settings, PLANNED_EPOCHS)
+    if not steps and epochs and _KERAS_TAG.match(next(iter(curves))) and pace.interval == 1:
+        steps = epochs
+    if steps:
+        name, length = steps
+        # An agent's loop ends with its last whole batch, below the total.
+        short = pace.interval if name.endswith("total_timesteps") else 0
+        from_zero = pace.first % max(1, round(pace.interval)) != 0 or pace.first == 0
+        if step + max(short, from_zero) >= length:
+            return 1, Ending("finished", f"It reached step {step:,}, and {name} planned {length:,.0f}.")
+        return max(0, step / length), None
+    tag = next((tag for tag in _EPOCH_TAGS if tag in curves), None)
+    if not epochs or not tag:
+        return None, None
+    name, length = epochs
+    first, epoch = main_line(training.lines(tag)).read(0, 1).values[0], _last_value(training, tag)
+    if first % 1 or epoch % 1:
+        done = epoch
+    else:  # A whole number says which epoch is under way. It is over once it is as long as the others.
+        done = _epochs_done(training, tag, epoch, from_one=bool(first == 1))
+    if done >= length:
+        return 1, Ending("finished", f"It completed the {length:g} epochs that {name} planned.")
+    return max(0, done / length), None
+
+
+def _last_value(training: Training, tag: str) -> float:
+    last = main_line(training.lines(tag)).stats.last
+    return last.value if last and abs(last.value) < 2**63 else 0
+
+
+def _epochs_done(training: Training, tag: str, epoch: float, *, from_one: bool) -> float:
+    line, before = main_line(training.lines(tag)), epoch - from_one
+    start = bisect.bisect_left(range(line.count), epoch, key=lambda at: line.read(at, at + 1).values[0])
+    if not start or before < 1:
+        return before
+    ended = int(line.read(start - 1, start).steps[0])
+    return before + min(1, (line.last_step - ended) * before / (ended + 1) if ended > 0 else 0)

@@ -1,0 +1,119 @@
+"""One row for each training, with its settings and the results of every metric."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from mindview.analysis.cells import Cell, Column, as_number, as_text
+from mindview.analysis.filter_tokens import FilterError
+from mindview.analysis.filters import parse_column
+from mindview.analysis.trainings.state import State
+from mindview.analysis.roles import direction
+from mindview.analysis.trainings.metrics import main_tags
+from mindview.analysis.trainings.settings import telling
+from mindview.errors import BadInput
+from mindview.jsonify import Float
+from mindview.logs.folder import Logs
+from mindview.queries.runs.cells import Cells
+from mindview.queries.runs.results import Result
+from mindview.queries.runs.trainings import TrainingSummary, by_training, summary_of
+from mindview.readers.formats import natural_key
+from mindview.store.run import Run
+
+Sort = Annotated[
+    str, Meta(description="A column, such as `min(val_loss)`. It rises, but `max(…)` falls. `-` reverses it.")
+]
+
+
+class Row(Struct, frozen=True):
+    name: str
+    label: str
+    folders: list[str]
+    state: State
+    last_step: int | None
+    updated: float
+    progress: Float | None
+    seconds_left: Float | None
+    hparams: dict[str, Float | str | bool]
+    metrics: dict[str, Result]
+
+
+_OWN_FIELDS = Row.__struct_fields__[:-2]
+
+
+class Listing(Struct, frozen=True):
+    runs: list[Row]
+
+
+class Brief(Struct, frozen=True):
+    trainings: list[TrainingSummary]
+    total: int  # Before filtering.
+    settings: list[str]
+    columns: dict[Column, list[Cell]]
+
+
+def frame_columns(logs: Logs, filter: str, sort: str) -> dict[str, list[object]]:
+    """The listing as a flat table. Settings and results are named as filters name them."""
+    rows = listing(logs, filter, sort).runs
+    flat = [
+        {name: getattr(row, name) for name in _OWN_FIELDS}
+        | {f"hparam({name})" if name in _OWN_FIELDS else name: value for name, value in row.hparams.items()}
+        | {f"{part}({tag})": value for tag, each in row.metrics.items() for part, value in asdict(each).items()}
+        for row in rows
+    ]
+    names = dict.fromkeys([*_OWN_FIELDS, *(name for row in rows for name in row.hparams if name not in _OWN_FIELDS)])
+    names |= dict.fromkeys(name for row in flat for name in row)
+    return {name: [row.get(name) for row in flat] for name in names}
+
+
+def listing(logs: Logs, filter: str = "", sort: Sort = "") -> Listing:
+    """The trainings that pass a filter, with their settings and each metric's last and best values."""
+    cells, rows = Cells(by_training(logs)), []
+    for run in _chosen(cells, filter, sort):
+        own = summary_of(cells.trainings, cells.trainings.training(run.name))
+        results = {name: result for name in cells.metrics_in(run) if (result := cells.result(run, name))}
+        rows.append(Row(**{name: getattr(own, name) for name in Row.__struct_fields__[:-1]}, metrics=results))
+    return Listing(rows)
+
+
+def brief(logs: Logs, filter: str = "", sort: str = "", column: Sequence[str] = ()) -> Brief:
+    """The same trainings, with only what matters: the settings that differ, and the main metric."""
+    cells = Cells(by_training(logs))
+    runs = _chosen(cells, filter, sort)
+    rows = [summary_of(cells.trainings, cells.trainings.training(run.name)) for run in runs]
+    asked = [typed_column(cells, text) for text in (sort.strip().removeprefix("-"), *column) if text]
+    main = main_tags(cells.count_metrics(runs)).metric
+    best = [Column(goal, main)] if main and (goal := direction(main)) else []
+    results = [each for each in dict.fromkeys(best + asked) if each.source != "run" or each.name not in _OWN_FIELDS]
+    columns = {}
+    for each in results:
+        columns[each] = cells.column(runs, each)
+        if each.source in ("min", "max"):
+            step = Column("min_step" if each.source == "min" else "max_step", each.name)
+            columns[step] = cells.column(runs, step)
+    settings = [name for name in telling([row.hparams for row in rows if row.hparams]) if ("hparam", name) not in columns]
+    return Brief(rows, len(cells.runs), settings, columns)
+
+
+def _chosen(cells: Cells, filter: str, sort: str) -> list[Run]:
+    """Runs that lack the value, or have NaN, come last in either order."""
+    runs = cells.passing(cells.logs.runs(), filter)
+    if not sort.strip():
+        return runs
+    column = typed_column(cells, sort.strip().removeprefix("-"))
+    keys: dict[Run, tuple[bool, float, list[str | int]]] = {}
+    for run, cell in zip(runs, cells.column(runs, column), strict=True):
+        if cell is not None and not math.isnan((number := as_number(cell)) or 0):
+            keys[run] = number is None, number or 0, natural_key(as_text(cell))
+    falling = (column.source == "max") != sort.strip().startswith("-")
+    return sorted(keys, key=keys.__getitem__, reverse=falling) + [run for run in runs if run not in keys]
+
+
+def typed_column(cells: Cells, text: str) -> Column:
+    try:
+        return parse_column(text, cells.names(), complete=not cells.loading)
+    except FilterError as error:
+        raise BadInput(f"In the column {text!r}: {error.reason}", "bad_parameter") from None

@@ -1,0 +1,77 @@
+"""A metric's last and best values, over every line of a run."""
+
+import math
+
+from msgspec import Struct
+
+from mindview.analysis.trainings.sources import is_placeholder
+from mindview.jsonify import Float
+from mindview.logs.folder import Logs
+from mindview.store.lines import Line, Point, main_line
+from mindview.store.run import Run
+
+
+class Result(Struct, frozen=True):
+    """NaN is an extreme only where there is nothing else. A value that was logged with no step has none."""
+
+    last: Float
+    min: Float
+    max: Float
+    min_step: int | None = None
+    max_step: int | None = None
+
+
+def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
+    def read() -> Result | None:
+        lines = _lines(logs, run, tag)
+        if not lines or not (last := main_line(lines).stats.last):
+            return None
+        low, high = _best(lines, -1), _best(lines, 1)
+        if not low or not high or lines[0].is_metric:
+            return Result(last.value, last.value, last.value)
+        return Result(last.value, low[1].value, high[1].value, low[1].step, high[1].step)
+
+    return logs.remember(run, (result_of, tag), read) if run.has(tag, "scalar") else None
+
+
+def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> float | None:
+    """A tag's last value at or before the step where another was lowest (-1) or highest (1)."""
+
+    def read() -> float | None:
+        lines, best = _lines(logs, run, tag), _best(_lines(logs, run, other), sign)
+        if not lines or not best or lines[0].is_metric:
+            return None
+        lead, point = best
+        line = next((each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines))
+        if lead.order == "write" and line.count == lead.count:
+            return line.point(point.position).value
+        found = line.at(point.step)
+        return found.value if found else None
+
+    return logs.remember(run, (value_at_best, tag, other, sign), read)
+
+
+def _lines(logs: Logs, run: Run, tag: str) -> list[Line]:
+    lines = (line for line in logs.lines(run, tag) if line.count)
+    return [line for line in lines if not (line.is_metric and is_placeholder(tag, line.point(line.count - 1).value))]
+
+
+def _best(lines: list[Line], sign: int) -> tuple[Line, Point] | None:
+    found = [(line, point) for line in lines if (point := _extreme(line, sign))]
+    return max(found, key=lambda each: sign * each[1].value, default=None)
+
+
+def _extreme(line: Line, sign: int) -> Point | None:
+    """Summaries keep the finite extremes. An infinity is looked for only after the first value that is not."""
+    stats = line.stats
+    finite, other = stats.max if sign > 0 else stats.min, stats.first_non_finite
+    if not other:
+        return finite
+    position = other.position
+    for batch in line.batches(position):
+        if (found := batch.values == sign * math.inf).any():
+            return line.point(position + int(found.argmax()))
+        if math.isinf(batch.values[first := int((abs(batch.values) == math.inf).argmax())]) and not finite:
+            finite = line.point(position + first)
+        position += len(batch.values)
+    return finite

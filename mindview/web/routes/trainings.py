@@ -1,0 +1,16 @@
+"""Trainings: the list, two side by side, derived curves, and the user's choices about them."""
+
+from mindview.queries.runs import choices, compare, listing, table, trainings
+from mindview.web.routing import Route
+
+ROUTES = [
+    Route("/trainings", trainings.trainings),
+    Route("/training", choices.details, by_training=False),
+    Route("/trainings/label", choices.rename, methods=("PUT",), by_training=False),
+    Route("/trainings/join", choices.join, methods=("PUT",), by_training=False),
+    Route("/trainings/split", choices.split, methods=("PUT",), by_training=False),
+    Route("/trainings/choices", choices.forget, methods=("DELETE",), by_training=False),
+    Route("/list", listing.listing, methods=("GET", "POST")),
+    Route("/compare", compare.compare),
+    Route("/expression", table.check_expression, methods=("GET", "POST")),
+]
