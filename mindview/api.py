@@ -12,7 +12,7 @@ from mindview.errors import NotFound, import_extra
 from mindview.logs.folder import Location, Logs
 from mindview.queries.curves import export
 from mindview.queries.findings import findings
-from mindview.queries.runs import runs, status
+from mindview.queries.runs import listing, runs, status
 from mindview.readers.points import NO_POINTS, join
 from mindview.readers.records import Problem
 
@@ -127,6 +127,12 @@ class Reader:
     def hparams(self) -> dict[str, dict[str, float | str | bool]]:
         """Each run's hyperparameters."""
         return {run.name: dict(run.hparams) for run in runs.runs(self._logs).runs}
+
+    def trainings(self, *, filter: str = "", sort: str = "") -> "pandas.DataFrame":
+        """What `mindview list` gives: a row for each training, with columns like `lr` and `min(loss)`."""
+        library = import_extra("pandas", "pandas", "A data frame")
+        frame: pandas.DataFrame = library.DataFrame(listing.frame_columns(self._logs, filter, sort))
+        return frame
 
     def findings(self, run: Names = None, *, train_tag: Names = None, val_tag: Names = None) -> list[Finding]:
         """What `mindview check` reports."""

@@ -24,6 +24,28 @@ _ROWS = (
         any_name=True,
     ),
     *trackers.ROWS,
+    *(
+        LogFormat(
+            name,
+            "Hydra",
+            rf"^{file}\.yaml$",
+            f"mindview.readers.settings_files:{reader}",
+            role="inherited",
+            below=r"/\.hydra",
+            hidden=".hydra",
+        )
+        for name, file, reader in (
+            ("hydra", "config", "SettingsFile"),
+            ("hydra_overrides", "overrides", "HydraOverrides"),
+        )
+    ),
+    LogFormat(
+        "settings",
+        "Settings",
+        r"^(hparams|args|opt|hyp|params|config)\.(ya?ml|json)$",
+        "mindview.readers.settings_files:SettingsFile",
+        role="side",
+    ),
     LogFormat(
         "graph",
         "Model graph",

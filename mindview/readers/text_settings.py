@@ -18,6 +18,7 @@ _TAG = re.compile(
 )
 _FENCE = re.compile(r"^(```\w*|<pre>)|(```|</pre>)$")
 _RULE = re.compile(r"[:| ]*-[-:| ]*")
+_HEADING = re.compile("value|param|setting|key|arg|option|config", re.IGNORECASE)
 _LINE = re.compile(r"(?P<indent>\s*)(?P<name>\w[\w./ -]*)[:=](?P<value>.*)")
 
 
@@ -39,7 +40,9 @@ def settings_from_text(text: str, cells: list[list[str]] | None, prefix: str = "
             return bounded(_object(body), prefix)
     except (RecursionError, MemoryError):
         raise ValueError(TOO_DEEP) from None
-    found = _table(body.splitlines()) or _indented(_FENCE.sub("", text.rstrip()).splitlines())
+    if (table := _table(body.splitlines())) is not None:
+        return bounded(table, prefix)
+    found = _indented(_FENCE.sub("", text.rstrip()).splitlines())
     if body and not found:
         raise ValueError("it is not JSON, a table, or lines of names and values")
     return bounded(found, prefix)
@@ -74,10 +77,12 @@ def _printed(node: ast.expr, *, top: bool = False) -> object:
         return ast.unparse(node)
 
 
-def _table(lines: list[str]) -> dict[str, object]:
+def _table(lines: list[str]) -> dict[str, object] | None:
     """A Markdown table. A bar in a value is kept, as CleanRL does not escape it."""
     rule = next((n for n, line in enumerate(lines) if "|" in line and _RULE.fullmatch(line.strip())), None)
-    if rule is None:
+    if not rule:
+        return None
+    if not _HEADING.search(lines[rule - 1]):  # It is a table of something else, such as results.
         return {}
     rows = (line.strip().removeprefix("|").removesuffix("|").split("|", 1) for line in lines[rule + 1 :])
     return _pairs(row for row in rows if len(row) == 2)

@@ -95,7 +95,7 @@ def _python_value(tag: str, value: object) -> object:
             return {key: each for key, each in value.items() if not key.startswith("_")} or name
     match value:
         case [*parts] if dotted.startswith("pathlib.") and parts and sum(map(_length, parts)) < 4096:
-            return posixpath.join(*parts)
+            return posixpath.join(*map(str, parts))
         case [str(dtype), str(encoded)] if name == "scalar" and dtype in _NUMPY_CODES:
             try:
                 return struct.unpack(f"<{_NUMPY_CODES[dtype]}", base64.b64decode(encoded[:64]))[0]

@@ -8,12 +8,12 @@ import typing
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
 import msgspec
 import msgspec.inspect
-from flask import Response, request
+from flask import Response, g, request
 from werkzeug.exceptions import MethodNotAllowed
 
 from mindview.errors import BadInput, NotFound
@@ -24,12 +24,27 @@ from mindview.web import routes
 
 API_ROOT = "/api/v1"
 
+By = Annotated[
+    Literal["run", "training"],
+    msgspec.Meta(description="With `training`, each run stands for the whole training that it is part of."),
+]
+
 
 class Route:
     """Parameters come from the query string for GET, and otherwise from a JSON or form body as well."""
 
-    def __init__(self, path: str, query: Callable[..., object], methods: Sequence[str] = ("GET",)) -> None:
+    def __init__(
+        self,
+        path: str,
+        query: Callable[..., object],
+        methods: Sequence[str] = ("GET",),
+        by_training: bool | None = None,
+    ) -> None:
+        """`by_training` adds the parameter `by`. By default, every query that takes `run` has it."""
         self.path, self.query, self.methods = path, query, methods
+        self.by_training = (
+            "run" in inspect.signature(query).parameters if by_training is None else by_training
+        )
 
     @functools.cached_property
     def parameters(self) -> type[msgspec.Struct]:
@@ -40,6 +55,7 @@ class Route:
             else (name, hints[name], parameter.default)
             for name, parameter in list(inspect.signature(self.query).parameters.items())[1:]
         ]
+        fields += [("by", By, "run")] if self.by_training else []
         name = f"{self.path} {self.methods[0]} parameters".replace("/", " ").replace("-", " ").title()
         return msgspec.defstruct(name.replace(" ", ""), fields, kw_only=True)
 
@@ -66,7 +82,12 @@ class Route:
             arguments = msgspec.convert(given, self.parameters, strict=False)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise BadInput(f"Bad parameters: {str(error).replace('`$.', '`')}.", "bad_parameter") from error
-        return respond(self.query(logs, **msgspec.structs.asdict(arguments)))
+        values = msgspec.structs.asdict(arguments)
+        if values.pop("by", None) == "training":
+            from mindview.queries.runs.trainings import by_training
+
+            logs, g.link_params = by_training(logs), {"by": "training"}
+        return respond(self.query(logs, **values))
 
 
 def _route_tables(first: str = "") -> Iterator[list[Route]]:
@@ -118,4 +139,5 @@ def respond(result: object) -> Response:
 def _link_to_path(value: object) -> str:
     if not isinstance(value, Link):
         raise NotImplementedError(f"Cannot write {type(value)} as JSON.")
-    return f"{quote(request.script_root)}{API_ROOT}{value.route}?{urlencode(value.params, doseq=True)}"
+    params = {**value.params, **g.get("link_params", {})}
+    return f"{quote(request.script_root)}{API_ROOT}{value.route}?{urlencode(params, doseq=True)}"

@@ -2,12 +2,11 @@
 
 import bisect
 import math
-import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from mindview.analysis.roles import words_of
-from mindview.analysis.trainings.sources import Link, Member, Source
+from mindview.analysis.trainings.sources import Link, Member, Source, shared_folders
 
 ENOUGH_POINTS = 3
 MAX_CANDIDATES = 8  # Of the runs that begin alike, as those of one seed do, only the nearest are compared.
@@ -31,7 +30,7 @@ def copy_links(members: Collection[Member]) -> Iterator[Link]:
     matches = []
     for first, second in _candidates(sources):
         if points := _shared_points(a := sources[first], b := sources[second]):
-            shared = len(os.path.commonprefix([a.name.split("/"), b.name.split("/")]))
+            shared = shared_folders([a.name.split("/"), b.name.split("/")])
             apart = abs(a.run.started - b.run.started) // 60
             matches.append((-shared, -points, apart, second - first, first, second))
     for *_, first, second in sorted(matches):
@@ -57,18 +56,24 @@ def _candidates(sources: Sequence[Source]) -> set[tuple[int, int]]:
         for format, others in beginning[key].items():
             if format != sources[position].format:
                 start = max(0, bisect.bisect(others, position) - MAX_CANDIDATES // 2)
-                pairs |= {(min(position, n), max(position, n)) for n in others[start : start + MAX_CANDIDATES]}
+                pairs |= {
+                    (min(position, n), max(position, n)) for n in others[start : start + MAX_CANDIDATES]
+                }
     return pairs
 
 
 def _shared_points(a: Source, b: Source) -> int:
     """The length of the evidence, or 0. A file above a run may hold a resume too, which leaves its curve."""
-    nested = any(outer.name == "." or inner.name.startswith(f"{outer.name}/") for outer, inner in ((a, b), (b, a)))
+    nested = any(
+        outer.name == "." or inner.name.startswith(f"{outer.name}/") for outer, inner in ((a, b), (b, a))
+    )
     points = 0
     for tag, head in a.telling_heads.items():
         for other, other_head in b.telling_heads.items():
             same = agreement(head, other_head)
-            if same and (nested or (same == min(len(head), len(other_head)) and _end_alike(a, tag, b, other))):
+            if same and (
+                nested or (same == min(len(head), len(other_head)) and _end_alike(a, tag, b, other))
+            ):
                 points += same
                 break
     return points if points >= ENOUGH_POINTS or nested else 0
@@ -80,7 +85,7 @@ def _end_alike(a: Source, tag: str, b: Source, other: str) -> bool:
     return bool(agreement(*(line.read(end - 1, end).values.tolist() for line in lines)))
 
 
-def twin(source: Source, tag: str, heads: dict[str, Head]) -> str | None:
+def twin(source: Source, tag: str, heads: Mapping[str, Head]) -> str | None:
     """Which of these curves, by another writer of the same training, this one repeats."""
     own = _changes(source.head(tag))
 

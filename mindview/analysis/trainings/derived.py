@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mindview.analysis.align import resample
+from mindview.analysis.align import by_step, resample
 from mindview.analysis.trainings.expressions import Expression, UnknownTag, parse_expression
 from mindview.errors import TooLarge
+from mindview.readers.points import Points
 from mindview.store.lines import Line, ReadAs, main_line
 from mindview.store.run import Run
-from mindview.readers.points import Points
 
 MARK = "="
 MAX_DERIVED_POINTS = 5_000_000  # In all the curves that one expression names.
@@ -33,7 +33,9 @@ def derived_lines(run: Run, tag: str, read_as: ReadAs) -> list[Line]:
     derived = []
     for lead in min(operands.values(), key=lambda lines: main_line(lines).count):
         lines = {
-            name: next((each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines))
+            name: next(
+                (each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines)
+            )
             for name, lines in operands.items()
         }
         points = _evaluated(expression, lead.read(), {name: line.read() for name, line in lines.items()})
@@ -49,18 +51,10 @@ def _evaluated(expression: Expression, lead: Points, operands: dict[str, Points]
             columns[name] = points.values
             continue
         steps, places = np.unique(lead.steps, return_inverse=True)
-        within, known = resample(by_step(points), steps)
+        within, known = resample(by_step(points)[0], steps)
         values, covered = np.zeros(len(steps)), np.zeros(len(steps), bool)
         values[within], covered[within] = known, True
         columns[name], inside = values[places], inside & covered[places]
     lead = lead.take(inside)
     values = expression.evaluate({name: column[inside] for name, column in columns.items()}, lead.steps)
     return lead._replace(values=np.asarray(values, np.float64))
-
-
-def by_step(points: Points) -> Points:
-    """With rising steps: the writes at one step are averaged."""
-    if (points.steps[1:] > points.steps[:-1]).all():
-        return points
-    steps, first, places = np.unique(points.steps, return_index=True, return_inverse=True)
-    return Points(steps, points.wall_times[first], np.bincount(places, points.values) / np.bincount(places))

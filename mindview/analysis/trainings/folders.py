@@ -81,7 +81,7 @@ def _is_half(member: Member, folder: str, leaf: str, members: Mapping[str, Membe
 
 
 def _scalars_line(member: Member, members: Mapping[str, Member]) -> Placed | None:
-    """`add_scalars("Loss", {"train": x})` logs `Loss` in `Loss_train`, or with tensorboardX in `Loss/train`."""
+    """`add_scalars("Loss", {"train": x})` logs `Loss` in `Loss_train`; tensorboardX in `Loss/train`."""
     keys = member.run.keys
     if len(keys) != 1 or keys[0][1] != "scalar":
         return None

@@ -34,9 +34,19 @@ class Joined:
         self.trainings: dict[str, Training] = {}
         self.owners: dict[str, str] = {}  # The training of each run.
         self._watched: set[str] = set()
+        self._has_copies: bool = False
         changed = [member for name, member in self.members.items() if member is not known.get(name)]
-        if previous and choices == previous.choices and known.keys() == runs.keys() and previous._holds_for(changed):
-            self.owners, self._watched, self._has_copies = previous.owners, previous._watched, previous._has_copies
+        if (
+            previous
+            and choices == previous.choices
+            and known.keys() == runs.keys()
+            and previous._holds_for(changed)
+        ):
+            self.owners, self._watched, self._has_copies = (
+                previous.owners,
+                previous._watched,
+                previous._has_copies,
+            )
             self.trainings = previous.trainings.copy()
             for name in {self.owners[member.name] for member in changed}:
                 old = self.trainings[name]
@@ -70,7 +80,7 @@ class Joined:
             return next(filter(None, map(settings_of, holders)), {})
 
         # Values are read only where there are several writers.
-        self._has_copies: bool = len({each.format for each in members.values() if each.run.points}) > 1
+        self._has_copies = len({each.format for each in members.values() if each.run.points}) > 1
         groups = _Groups(self.choices)
         links = chain(
             self._chosen_links(),
@@ -84,7 +94,11 @@ class Joined:
         for name, member in members.items():
             if name not in self.owners:
                 names = groups.of(name)
-                own = sorted(map(members.__getitem__, names), key=lambda each: each.order) if names else [member]
+                own = (
+                    sorted(map(members.__getitem__, names), key=lambda each: each.order)
+                    if names
+                    else [member]
+                )
                 training = self._training(own, placed, groups.reasons, known)
                 self.trainings[training.name] = training
                 self.owners.update(dict.fromkeys(names or [name], training.name))
@@ -131,7 +145,10 @@ class _Groups:
     def add(self, link: Link) -> None:
         small, large = sorted((self._groups.setdefault(name, [name]) for name in link[:2]), key=len)
         if small is not large:
-            if self._choices and len({self._choices[name] for name in small + large if name in self._choices}) > 1:
+            if (
+                self._choices
+                and len({self._choices[name] for name in small + large if name in self._choices}) > 1
+            ):
                 return
             large += small
             self._groups.update(dict.fromkeys(small, large))

@@ -1,14 +1,14 @@
 """Give each training a short label: the name that it was given, or else what tells it from the others."""
 
 import functools
-import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mindview.analysis.cells import as_text
 from mindview.analysis.trainings.settings import differing, is_incidental
+from mindview.analysis.trainings.sources import shared_folders
 from mindview.readers.settings import Settings
 
 SHORT_CHARS = 40
@@ -38,27 +38,29 @@ def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
     labels = _from_paths([each.name for each in subjects if not each.given and not each.overrides])
     labels |= {each.name: given for each in subjects if (given := each.given or each.overrides)}
     for tell_apart in _by_settings, _by_folders:
-        for group in _grouped(subjects, lambda each: labels[each.name]):
+        for group in _alike(subjects, labels):
             if len(group) > 1 or not labels[group[0].name]:
                 for each, mark in zip(group, tell_apart(group), strict=True):
                     labels[each.name] = f"{labels[each.name]} {mark}".strip()
-    for group in _grouped(subjects, lambda each: labels[each.name]):
+    for group in _alike(subjects, labels):
         labels |= {each.name: each.name for each in group if len(group) > 1}
     return labels
 
 
-def _grouped(subjects: Iterable[Subject], key: Callable[[Subject], str]) -> Iterable[list[Subject]]:
+def _alike(subjects: Iterable[Subject], labels: dict[str, str]) -> Iterable[list[Subject]]:
     groups = defaultdict(list)
     for each in subjects:
-        groups[key(each)].append(each)
+        groups[labels[each.name]].append(each)
     return groups.values()
 
 
 def _from_paths(names: Sequence[str]) -> dict[str, str]:
     """The folders that a person named, less those that all share, and less more from the left if long."""
-    chosen = functools.cache(lambda part: "" if _MACHINE_MADE.fullmatch(part) else _TRAILING_TIME.sub("", part))
+    chosen = functools.cache(
+        lambda part: "" if _MACHINE_MADE.fullmatch(part) else _TRAILING_TIME.sub("", part)
+    )
     paths = [[*filter(None, map(chosen, name.split("/")))] for name in names]
-    shared = len(os.path.commonprefix(paths))
+    shared = shared_folders(paths)
     paths = _without_shared_words([path[min(shared, len(path) - 1) :] for path in paths])
     whole = ["/".join(path) for path in paths]
     if all(len(label) <= SHORT_CHARS for label in whole):

@@ -8,6 +8,7 @@ from mindview.readers.points import Points
 SAME = 1e-6  # Relative. One writer keeps 32 bits of a value, and another 64.
 VISIBLE = 0.01  # Of the curves' range.
 NOISE_FACTOR = 4
+NOISE_POINTS = 8  # Fewer say nothing of the noise.
 WINDOWS = 25
 
 
@@ -27,7 +28,7 @@ def parting(a: Values, b: Values) -> int | None:
     same = np.isclose(a, b, rtol=SAME, atol=0, equal_nan=True)
     if same.all():
         return None
-    if (first := int(same.argmin())) > 2:
+    if first := int(same.argmin()):
         return first
     broken = np.flatnonzero(~same & ~(np.isfinite(a) & np.isfinite(b)))
     end = int(broken[0]) if len(broken) else len(a)
@@ -38,7 +39,7 @@ def parting(a: Values, b: Values) -> int | None:
 def _lasting_gap(a: Values, b: Values) -> int | None:
     gap, width = a - b, max(min(2, len(a)), len(a) // WINDOWS)
     # Second differences leave out a gap's trend. Of normal noise, their median size is 1.65 deviations.
-    noise = float(np.median(np.abs(np.diff(gap, 2)))) / 1.65 if len(gap) > 2 else 0.0
+    noise = float(np.median(np.abs(np.diff(gap, 2)))) / 1.65 if len(gap) >= NOISE_POINTS else 0.0
     low, high = np.percentile([a, b], [5, 95])
     means = np.diff(np.cumsum(np.append(0, gap))[np.arange(0, len(gap) + 1, width)]) / width
     apart = np.abs(means) > max(NOISE_FACTOR * noise / np.sqrt(width), VISIBLE * (high - low))

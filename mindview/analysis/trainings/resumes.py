@@ -1,6 +1,5 @@
 """Find the runs that take up an earlier one in a new folder."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -8,7 +7,7 @@ from itertools import pairwise
 
 from mindview.analysis.trainings.folders import parent_of
 from mindview.analysis.trainings.settings import lasting
-from mindview.analysis.trainings.sources import Link, Member
+from mindview.analysis.trainings.sources import Link, Member, shared_folders
 from mindview.readers.settings import Settings
 
 CLOCK_SLACK_SECONDS = 60  # A resume can run on another machine.
@@ -52,11 +51,12 @@ def resume_links(
         if fitting := [each for each in before if _reaches(each, later, must_end_there=not equal)]:
             earlier = min(fitting, key=lambda each: _remoteness(each, later, resumed))
             resumed.add(earlier.name)
+            settings = "the settings are equal" if equal else "neither has settings"
             where = "inside" if later.start <= earlier.last_step else "at the end of"
             yield Link(
                 later.name,
                 earlier.name,
-                f"It resumes {earlier.name}: {'the settings are equal' if equal else 'neither has settings'}, "
+                f"It resumes {earlier.name}: {settings}, "
                 f"and it starts at step {later.start:,}, {where} that run's curve.",
             )
 
@@ -86,5 +86,5 @@ def _reaches(earlier: Member, later: Member, *, must_end_there: bool) -> bool:
 
 
 def _remoteness(earlier: Member, later: Member, resumed: set[str]) -> tuple[float, ...]:
-    shared = len(os.path.commonprefix([earlier.name.split("/"), later.name.split("/")]))
+    shared = shared_folders([earlier.name.split("/"), later.name.split("/")])
     return -shared, earlier.name in resumed, abs(later.start - earlier.last_step), -earlier.run.started

@@ -1,4 +1,4 @@
-"""Compare the settings of trainings, and tell those that shape a result from those that only say where it went."""
+"""Compare the settings of trainings, and tell which of them can shape a result."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ def differing(settings: Sequence[Mapping[str, Cell]]) -> list[str]:
 
 
 def telling(settings: Sequence[Settings]) -> list[str]:
-    """Those of `differing` that a table opens on. Two frameworks differ in nearly all names, which says little."""
+    """Those that a table opens on. That one framework lacks the names of another says little."""
     names = [name for name in differing(settings) if not is_incidental(name)]
     return [name for name in names if differ(each[name] for each in settings if name in each)] or names
 

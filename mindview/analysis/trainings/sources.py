@@ -1,6 +1,8 @@
 """What joining needs to know of a run. Each fact is worked out when it is first asked for."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from mindview.analysis.roles import LOSSES, Role, roles_of
@@ -32,19 +34,14 @@ class Extent(NamedTuple):
         return abs(self.last - self.first) / max(1, self.points - 1)
 
 
+def shared_folders(paths: Iterable[Sequence[str]]) -> int:
+    """How many folders these paths have in common from the start."""
+    return len([*takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))])
+
+
 def is_placeholder(tag: str, value: float) -> bool:
     """Of a metric that was declared at step 0: Lightning logs -1, and its manual has users log 0."""
     return value == 0 or (value == -1 and tag.startswith(("hp_metric", "hp/")))
-
-
-def extents_of(run: Run) -> dict[str, Extent]:
-    """Of each curve. A value that `add_hparams` wrote is no curve."""
-    found = {}
-    for tag in run.tags("scalar"):
-        if not tag.startswith(SYSTEM_TAGS) and (lines := [line for line in run.lines(tag) if line.count and not line.is_metric]):
-            line = main_line(lines)
-            found[tag] = Extent(line.count, line.first_step, line.last_step)
-    return found
 
 
 class Source:
@@ -60,7 +57,9 @@ class Source:
 
     @cached_property
     def extents(self) -> dict[str, Extent]:
-        return extents_of(self.run)
+        """Of the curves that say how the training went."""
+        extents = self.run.extents().items()
+        return {tag: Extent(*each) for tag, each in extents if each[0] and not tag.startswith(SYSTEM_TAGS)}
 
     def line(self, tag: str) -> Line:
         return main_line(self.run.lines(tag))
@@ -115,6 +114,9 @@ class Member(Source):
 
     @property
     def starts_late(self) -> bool:
+        # Most runs begin at once, and this is asked of thousands.
+        if all(first <= 1 for _, first, _ in self.run.extents().values()):
+            return False
         return self.start > max(1, self.pace[1].interval)
 
     @property
@@ -127,12 +129,16 @@ class Member(Source):
         run = self.run
         if len(run.logs) < 2:
             return [self]
-        formats = sorted({log.file.format for log in run.logs if any(key[1] == b"scalar" for key in log.keys)})
+        formats = sorted(
+            {log.file.format for log in run.logs if any(key[1] == b"scalar" for key in log.keys)}
+        )
         if len(formats) < 2:
             return [self]
         parts = []
         for own in formats:
-            others = set(formats) - {own} if own == formats[0] else {each.format for each in run.files} - {own}
+            others = (
+                set(formats) - {own} if own == formats[0] else {each.format for each in run.files} - {own}
+            )
             files = tuple(file for file in run.files if file.format not in others)
             logs = [log for log in run.logs if log.file.format not in others]
             parts.append(Source(Run(run.name, files, run.state, logs)))

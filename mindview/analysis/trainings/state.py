@@ -60,7 +60,7 @@ def standing_at(course: Course, now: float) -> Standing:
 def course_of(training: Training, settings: Settings, recorded: Ending | None) -> Course:
     """`recorded` is an ending that was found in records which only a query can decode."""
     # A copy of a log is newer than its points, and a file is never older than they are.
-    first, last = training.times or (0, 0)
+    _, last = training.times or (0, 0)
     updated = min(last or training.updated, training.updated)
     points = max((each.points for each in training.curves.values()), default=0)
     latest = max(training.members, key=lambda each: (each.has_curves, each.times[1]))
@@ -82,8 +82,10 @@ def _exit(training: Training) -> Ending | None:
         run = strand.parts[-1].run
         if run.facts.state in ("finished", "failed", "stopped") and run.facts.state:
             shown = training.strands[0].parts
-            outlived = len(shown) > len(strand.parts) and strand.source.extents and (
-                max(each.last for each in strand.source.extents.values()) < (training.last_step or 0)
+            outlived = (
+                len(shown) > len(strand.parts)
+                and strand.source.extents
+                and (max(each.last for each in strand.source.extents.values()) < (training.last_step or 0))
             )
             if not outlived:
                 return Ending(run.facts.state, f"{run.name} records that it {run.facts.state}.")
@@ -124,10 +126,7 @@ def _progress(training: Training, settings: Settings) -> tuple[float | None, End
         return None, None
     name, length = epochs
     first, epoch = main_line(training.lines(tag)).read(0, 1).values[0], _last_value(training, tag)
-    if first % 1 or epoch % 1:
-        done = epoch
-    else:  # A whole number says which epoch is under way. It is over once it is as long as the others.
-        done = _epochs_done(training, tag, epoch, from_one=bool(first == 1))
+    done = epoch if first % 1 or epoch % 1 else _epochs_done(training, tag, epoch, from_one=bool(first == 1))
     if done >= length:
         return 1, Ending("finished", f"It completed the {length:g} epochs that {name} planned.")
     return max(0, done / length), None
@@ -139,6 +138,7 @@ def _last_value(training: Training, tag: str) -> float:
 
 
 def _epochs_done(training: Training, tag: str, epoch: float, *, from_one: bool) -> float:
+    """A whole number says which epoch is under way. It is over once it is as long as the others."""
     line, before = main_line(training.lines(tag)), epoch - from_one
     start = bisect.bisect_left(range(line.count), epoch, key=lambda at: line.read(at, at + 1).values[0])
     if not start or before < 1:

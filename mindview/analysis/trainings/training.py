@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
 from mindview.analysis.trainings.copies import twin
 from mindview.analysis.trainings.derived import derived_lines, expression_in
 from mindview.analysis.trainings.folders import Placed
+from mindview.analysis.trainings.resumed import Resumed
 from mindview.analysis.trainings.sources import Extent, Member, Source, is_placeholder
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
 from mindview.readers.records import Facts, Item, Key
-from mindview.store.lines import Line, ReadAs
+from mindview.store.lines import Line, ReadAs, main_line
 from mindview.store.run import Run
 from mindview.wording import listing
 
@@ -32,6 +33,9 @@ class Strand(NamedTuple):
 class Origin(NamedTuple):
     strand: Strand
     tag: str  # As logged.
+
+    def lines(self, read_as: ReadAs, kind: str) -> list[Line]:
+        return list(self.strand.source.run.lines(self.tag, read_as, kind))
 
 
 class Contents(NamedTuple):
@@ -81,9 +85,7 @@ class Training(Run):
     def _stitched(self, key: tuple[str, ...], parts: Sequence[Source]) -> Source:
         if len(parts) == 1:
             return parts[0]
-        files = tuple(file for each in parts for file in each.run.files)
-        logs = [log for each in parts for log in each.run.logs]
-        self._resumed[key] = Run(self.name, files, self.state, logs, previous=self._resumed.get(key))
+        self._resumed[key] = Resumed([each.run for each in parts], self._resumed.get(key))
         return Source(self._resumed[key])
 
     @cached_property
@@ -101,7 +103,12 @@ class Training(Run):
                 origin, key = Origin(strand, tag), (_shown_tag(strand, tag, kind), kind)
                 if kind == "scalar" and tag not in source.extents and _is_placeholder(source.run, tag):
                     found.placeholders.append(tag)
-                elif kind == "scalar" and rivals and tag in source.extents and (same := twin(source, tag, rivals)):
+                elif (
+                    kind == "scalar"
+                    and rivals
+                    and tag in source.extents
+                    and (same := twin(source, tag, rivals))
+                ):
                     del rivals[same]
                     shown = found.series[same, kind]
                     if _goes_further(origin, shown[0]):
@@ -200,23 +207,30 @@ class Training(Run):
         known = [times for run in self.runs if (times := run.times)]
         return (min(known)[0], max(last for _, last in known)) if known else None
 
-    @property
-    def points(self) -> int:
+    @cached_property
+    def points(self) -> int:  # type: ignore[override]
         return sum(strand.source.run.points for strand in self.strands)
 
     @cached_property
     def facts(self) -> Facts:
         """The latest run that says a thing wins."""
-        said = {}
+        said: dict[str, Any] = {}
         for run in self.runs:
             said |= {name: value for name, value in asdict(run.facts).items() if value}
         return Facts(**said)
 
-    @property
-    def set_aside(self) -> dict[Key, int]:
+    @cached_property
+    def set_aside(self) -> dict[Key, int]:  # type: ignore[override]
         if not any(strand.source.run.set_aside for strand in self.strands):
             return {}
         return {key: count for key in self.contents.series if (count := self.replaced(*key))}
+
+    def extents(self) -> Mapping[str, tuple[int, int, int]]:
+        return {
+            tag: extent
+            for (tag, kind), ((strand, logged), *_) in self.contents.series.items()
+            if kind == "scalar" and (extent := strand.source.run.extents().get(logged))
+        }
 
     def tags(self, kind: str) -> list[str]:
         return [key[0] for key in self.contents.series if key[1] == kind]
@@ -232,34 +246,20 @@ class Training(Run):
         origins = self.contents.series.get((tag, kind))
         if not origins:
             return derived_lines(self, tag, read_as) if kind == "scalar" else []
-        lines = _lines(origins[0], read_as, kind)
+        lines = origins[0].lines(read_as, kind)
         for origin in origins[1:]:
-            for line in _lines(origin, read_as, kind):
+            for line in origin.lines(read_as, kind):
                 label = f"{FORMATS[origin.strand.source.format].title} {line.label}".strip()
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
 
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
         origins = self.contents.series.get((tag, kind), [])
-        return [
-            item
-            for strand, logged in (origins if kind in STEPLESS_KINDS else origins[:1])
-            for item in strand.source.run.items(logged, kind, all_writes=all_writes)
-        ]
-
-
-def _lines(origin: Origin, read_as: ReadAs, kind: str) -> list[Line]:
-    """Parts that each hold one line give one line, whatever their clocks and counters suggest."""
-    strand, tag = origin
-    lines = strand.source.run.lines(tag, read_as, kind)
-    if read_as == "auto" and len(lines) > 1 and len(strand.parts) > 1:
-        own = [each for part in strand.parts if (each := part.run.lines(tag, kind=kind))]
-        if all(len(each) == 1 for each in own):
-            if all(each[0].first_step > own[0][0].first_step for each in own[1:]):
-                return strand.source.run.lines(tag, "resumes", kind)
-            if len(ids := {part.run.facts.id for part in strand.parts}) == 1 and None not in ids:
-                return strand.source.run.lines(tag, "writes", kind)
-    return list(lines)
+        if kind in STEPLESS_KINDS:
+            return [item for strand, logged in origins for item in strand.source.run.items(logged, kind)]
+        # A reader fetches a value by the tag as logged.
+        lines = origins[0].lines("writes" if all_writes else "auto", kind) if origins else []
+        return main_line(lines).items(origins[0].tag) if lines else []
 
 
 def _shown_tag(strand: Strand, tag: str, kind: str) -> str:
@@ -276,6 +276,8 @@ def _is_placeholder(run: Run, tag: str) -> bool:
 def _goes_further(one: Origin, other: Origin) -> bool:
     """A job that is killed loses what one writer had not yet flushed, and the other may have it."""
     own, theirs = (each.strand.source.extents[each.tag] for each in (one, other))
-    return own.points > theirs.points and (own.first, own.last) != (theirs.first, theirs.last) and (
-        own.first <= theirs.first and own.last >= theirs.last
+    return (
+        own.points > theirs.points
+        and (own.first, own.last) != (theirs.first, theirs.last)
+        and (own.first <= theirs.first and own.last >= theirs.last)
     )

@@ -34,7 +34,10 @@ def _show(found: Comparison) -> None:
         click.echo(f"{letter}: {click.style(printable(each.label), bold=True)}, {each.state}{step}")
     click.echo()
     if found.settings:
-        rows = [(spelt(each.name, 60), *(spelt(_exact(value)) for value in (each.a, each.b))) for each in found.settings]
+        rows = [
+            (spelt(each.name, 60), *(spelt(_exact(value)) for value in (each.a, each.b)))
+            for each in found.settings
+        ]
         print_columns(list(zip(("Setting", "A", "B"), *rows, strict=True)))
     click.echo(f"Equal in both: {plural(found.same_settings, 'setting')}.\n")
     if found.metrics:

@@ -25,11 +25,15 @@ UNITS = ("d", 86400), ("h", 3600), ("min", 60)
 @click.command()
 @click.argument("logdir")
 @click.option("--filter", default="", metavar="EXPR", help="Such as 'lr < 1e-3 and state == \"finished\"'.")
-@click.option("--sort", default="", metavar="COLUMN", help="Such as 'min(val_loss)'. A leading - reverses it.")
+@click.option(
+    "--sort", default="", metavar="COLUMN", help="Such as 'min(val_loss)'. A leading - reverses it."
+)
 @click.option("--column", multiple=True, help="Show this too, such as 'at(val_acc, min(val_loss))'; repeats.")
 @reading.workspace_option
 @json_option
-def command(logdir: str, filter: str, sort: str, column: Sequence[str], workspace: str | None, as_json: bool) -> None:
+def command(
+    logdir: str, filter: str, sort: str, column: Sequence[str], workspace: str | None, as_json: bool
+) -> None:
     """List the trainings in LOGDIR, with their state, the settings that differ and their best result."""
     with Logs.read(logdir, workspace) as logs:
         found = listing(logs, filter, sort) if as_json else brief(logs, filter, sort, column)
@@ -43,7 +47,11 @@ def command(logdir: str, filter: str, sort: str, column: Sequence[str], workspac
 def _show(found: Brief, logdir: str) -> None:
     rows = found.trainings
     if not rows:
-        click.echo(f"None of {plural(found.total, 'training')} passes the filter." if found.total else f"There are no trainings in {logdir}.")
+        click.echo(
+            f"None of {plural(found.total, 'training')} passes the filter."
+            if found.total
+            else f"There are no trainings in {logdir}."
+        )
         return
     front = [
         ["Training", *(spelt(row.label, MAX_LABEL_CHARS) for row in rows)],
@@ -60,9 +68,16 @@ def _show(found: Brief, logdir: str) -> None:
         if (room := room - width_of(column) - len(GAP)) >= -len(GAP):
             settings.append(column)
     print_columns(front + settings + results, to_the_left=(0, 1))
-    count = plural(found.total, "training") if len(rows) == found.total else f"{len(rows):,} of {found.total:,} trainings"
+    count = (
+        plural(found.total, "training")
+        if len(rows) == found.total
+        else f"{len(rows):,} of {found.total:,} trainings"
+    )
     more = len(found.settings) - len(settings)
-    click.echo(f"\n{count}." + (f" Not shown: {plural(more, 'more setting')}; see --column and --json." if more else ""))
+    click.echo(
+        f"\n{count}."
+        + (f" Not shown: {plural(more, 'more setting')}; see --column and --json." if more else "")
+    )
 
 
 def _heading(source: str, name: str) -> str:

@@ -95,7 +95,7 @@ class Cells:
             (holder, tag), (same, other) = self._curve(run, parts[1]), self._curve(run, parts[3])
             sign = 1 if parts[2] == "max" else -1
             return value_at_best(self.logs, holder, tag, other, sign) if holder is same else None
-        cell: Cell = (result := self.result(run, name)) and getattr(result, source)
+        cell: Cell = getattr(self.result(run, name), source, None)
         return cell
 
     def result(self, run: Run, metric: str) -> Result | None:

@@ -49,8 +49,16 @@ def details(logs: Logs, run: str) -> TrainingDetails:
         )
         for each in training.members
     ]
-    parent = next((each for each in view.trainings() if each.facts.id == facts.parent), None) if facts.parent else None
-    named = {"id": facts.id, "group": facts.group, "nested in": view.label(parent) if parent else facts.parent}
+    parent = (
+        next((each for each in view.trainings() if each.facts.id == facts.parent), None)
+        if facts.parent
+        else None
+    )
+    named = {
+        "id": facts.id,
+        "group": facts.group,
+        "nested in": view.label(parent) if parent else facts.parent,
+    }
     return TrainingDetails(
         summary_of(view, training),
         standing(view, training).evidence,
@@ -70,7 +78,9 @@ def rename(logs: Logs, run: str, label: Annotated[str, Meta(max_length=MAX_LABEL
 
 def join(logs: Logs, run: Annotated[Sequence[str], Meta(min_length=2)]) -> TrainingDetails:
     """Make the named trainings one."""
-    return _change(logs, _together([name for each in _view(logs).trainings(run) for name in each.folders]), run[0])
+    return _change(
+        logs, _together([name for each in _view(logs).trainings(run) for name in each.folders]), run[0]
+    )
 
 
 def split(logs: Logs, run: Annotated[Sequence[str], Meta(min_length=1)]) -> TrainingDetails:

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from mindview.analysis.align import by_step
 from mindview.analysis.roles import direction
-from mindview.analysis.trainings.derived import by_step
 from mindview.analysis.trainings.metrics import main_tags
 from mindview.analysis.trainings.parting import parting, side_by_side
 from mindview.analysis.trainings.settings import differing, is_incidental
@@ -62,21 +62,37 @@ def compare(logs: Logs, a: str, b: str) -> Comparison:
     view = by_training(logs)
     pair, cells = [_find(view, name) for name in (a, b)], Cells(view)
     one, other = (summary_of(view, each) for each in pair)
-    names = sorted(differing([one.hparams, other.hparams]), key=lambda name: (is_incidental(name), natural_key(name)))
+    names = sorted(
+        differing([one.hparams, other.hparams]), key=lambda name: (is_incidental(name), natural_key(name))
+    )
     counts = cells.count_metrics(pair)
     main = main_tags(counts)
     metrics, partings = [], []
-    for tag in sorted(counts, key=lambda tag: (-counts[tag], tag != main.metric, tag not in main, not direction(tag), natural_key(tag))):
+    for tag in sorted(
+        counts,
+        key=lambda tag: (
+            -counts[tag],
+            tag != main.metric,
+            tag not in main,
+            not direction(tag),
+            natural_key(tag),
+        ),
+    ):
         shared, parts = _parting(view, pair, tag)
         results = [cells.result(each, tag) for each in pair]
-        metrics.append(MetricPair(tag, direction(tag), results[0], results[1], shared, parts and parts.step))
+        metrics.append(
+            MetricPair(tag, direction(tag), results[0], results[1], shared, parts.step if parts else None)
+        )
         partings += [parts] if parts else []
     if any(each.goal and each.shared_steps for each in metrics):
         partings = [each for each in partings if direction(each.tag)]
     return Comparison(
         one,
         other,
-        [SettingPair(name, one.hparams.get(name), other.hparams.get(name), is_incidental(name)) for name in names],
+        [
+            SettingPair(name, one.hparams.get(name), other.hparams.get(name), is_incidental(name))
+            for name in names
+        ],
         len(one.hparams.keys() - set(names)),
         metrics,
         min(partings, key=lambda each: each.step, default=None),
@@ -102,7 +118,7 @@ def _parting(logs: Logs, pair: list[Training], tag: str) -> tuple[int, Parting |
     if len(lines) < 2 or any(line.is_metric or not line.count for line in lines):
         return 0, None
     exact = max(line.count for line in lines) <= EXACT_POINTS
-    own, other = side_by_side(*(by_step(line.read() if exact else _means(line)) for line in lines))
+    own, other = side_by_side(*(by_step(line.read() if exact else _means(line))[0] for line in lines))
     if not len(other) or (position := parting(own.values, other)) is None:
         return len(other), None
     return len(other), Parting(tag, int(own.steps[position]), not position)

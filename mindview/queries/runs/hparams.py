@@ -9,16 +9,16 @@ from msgspec.structs import replace
 from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
-from mindview.queries.runs.results import result_of
-from mindview.readers.formats import LINEAGE_KINDS
-from mindview.readers.text_settings import settings_from_text, settings_prefix
-from mindview.readers.values.messages import Undecodable
-from mindview.readers.values.text import decode_text
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import decoded, remembered
 from mindview.queries.runs.lineage import records_of
+from mindview.queries.runs.results import result_of
 from mindview.readers import hparams as reader
+from mindview.readers.formats import LINEAGE_KINDS
 from mindview.readers.settings import Settings
+from mindview.readers.text_settings import settings_from_text, settings_prefix
+from mindview.readers.values.messages import Undecodable
+from mindview.readers.values.text import decode_text
 from mindview.store.run import Run
 
 MAX_UNDECLARED_METRICS = 100  # Per run, where no experiment says which scalars are metrics.
@@ -102,7 +102,9 @@ def _records(logs: Logs, run: Run) -> Logged:
             hparams[name if builtin.get(name, value) == value else f"custom.{name}"] = value
         results = record.evaluation.metrics if record.evaluation else {}
         metrics |= {name: float(value) for name, value in results.items() if not isinstance(value, str)}
-    return Logged(hparams, metrics, declared, began is not None, status, ended, bool(record and record.training))
+    return Logged(
+        hparams, metrics, declared, began is not None, status, ended, bool(record and record.training)
+    )
 
 
 def _from_text(logs: Logs, run: Run, tag: str, prefix: str) -> Settings:

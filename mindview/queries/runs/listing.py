@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from mindview.analysis.cells import Cell, Column, as_number, as_text
 from mindview.analysis.filter_tokens import FilterError
 from mindview.analysis.filters import parse_column
-from mindview.analysis.trainings.state import State
 from mindview.analysis.roles import direction
 from mindview.analysis.trainings.metrics import main_tags
 from mindview.analysis.trainings.settings import telling
+from mindview.analysis.trainings.state import State
 from mindview.errors import BadInput
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
@@ -61,10 +61,16 @@ def frame_columns(logs: Logs, filter: str, sort: str) -> dict[str, list[object]]
     flat = [
         {name: getattr(row, name) for name in _OWN_FIELDS}
         | {f"hparam({name})" if name in _OWN_FIELDS else name: value for name, value in row.hparams.items()}
-        | {f"{part}({tag})": value for tag, each in row.metrics.items() for part, value in asdict(each).items()}
+        | {
+            f"{part}({tag})": value
+            for tag, each in row.metrics.items()
+            for part, value in asdict(each).items()
+        }
         for row in rows
     ]
-    names = dict.fromkeys([*_OWN_FIELDS, *(name for row in rows for name in row.hparams if name not in _OWN_FIELDS)])
+    names = dict.fromkeys(
+        [*_OWN_FIELDS, *(name for row in rows for name in row.hparams if name not in _OWN_FIELDS)]
+    )
     names |= dict.fromkeys(name for row in flat for name in row)
     return {name: [row.get(name) for row in flat] for name in names}
 
@@ -87,14 +93,20 @@ def brief(logs: Logs, filter: str = "", sort: str = "", column: Sequence[str] = 
     asked = [typed_column(cells, text) for text in (sort.strip().removeprefix("-"), *column) if text]
     main = main_tags(cells.count_metrics(runs)).metric
     best = [Column(goal, main)] if main and (goal := direction(main)) else []
-    results = [each for each in dict.fromkeys(best + asked) if each.source != "run" or each.name not in _OWN_FIELDS]
+    results = [
+        each for each in dict.fromkeys(best + asked) if each.source != "run" or each.name not in _OWN_FIELDS
+    ]
     columns = {}
     for each in results:
         columns[each] = cells.column(runs, each)
         if each.source in ("min", "max"):
             step = Column("min_step" if each.source == "min" else "max_step", each.name)
             columns[step] = cells.column(runs, step)
-    settings = [name for name in telling([row.hparams for row in rows if row.hparams]) if ("hparam", name) not in columns]
+    settings = [
+        name
+        for name in telling([row.hparams for row in rows if row.hparams])
+        if ("hparam", name) not in columns
+    ]
     return Brief(rows, len(cells.runs), settings, columns)
 
 

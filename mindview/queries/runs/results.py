@@ -42,7 +42,9 @@ def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> floa
         if not lines or not best or lines[0].is_metric:
             return None
         lead, point = best
-        line = next((each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines))
+        line = next(
+            (each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines)
+        )
         if lead.order == "write" and line.count == lead.count:
             return line.point(point.position).value
         found = line.at(point.step)
@@ -53,7 +55,11 @@ def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> floa
 
 def _lines(logs: Logs, run: Run, tag: str) -> list[Line]:
     lines = (line for line in logs.lines(run, tag) if line.count)
-    return [line for line in lines if not (line.is_metric and is_placeholder(tag, line.point(line.count - 1).value))]
+    return [
+        line
+        for line in lines
+        if not (line.is_metric and is_placeholder(tag, line.point(line.count - 1).value))
+    ]
 
 
 def _best(lines: list[Line], sign: int) -> tuple[Line, Point] | None:
@@ -62,7 +68,7 @@ def _best(lines: list[Line], sign: int) -> tuple[Line, Point] | None:
 
 
 def _extreme(line: Line, sign: int) -> Point | None:
-    """Summaries keep the finite extremes. An infinity is looked for only after the first value that is not."""
+    """Summaries keep the finite extremes. An infinity is looked for only where some value is not."""
     stats = line.stats
     finite, other = stats.max if sign > 0 else stats.min, stats.first_non_finite
     if not other:

@@ -1,32 +1,24 @@
 """The runs table: which columns there are, the cells of those asked for, and what matters for a metric."""
 
-import functools
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from typing import Annotated, cast, get_args
+from collections.abc import Sequence
+from typing import Annotated
 
-import numpy as np
 from msgspec import Meta, Struct
 
 from mindview.analysis import importance as forest
-from mindview.analysis.cells import Cell, Column, Source, as_text
+from mindview.analysis.cells import Column, difference
 from mindview.analysis.filter_tokens import FilterError
-from mindview.analysis.filters import parse_filter
-from mindview.analysis.cells import difference
 from mindview.analysis.roles import direction
+from mindview.analysis.trainings.expressions import ExpressionError, UnknownTag, parse_expression
 from mindview.analysis.trainings.metrics import main_tags
 from mindview.analysis.trainings.settings import differ, differing, telling
-from mindview.queries.runs.cells import Cells, column_named
-from mindview.analysis.trainings.expressions import ExpressionError, UnknownTag, parse_expression
-from mindview.queries.runs.trainings import by_training
 from mindview.errors import BadInput, TooLarge
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
-from mindview.queries.runs import saved
-from mindview.queries.runs.hparams import logged, metrics_of
+from mindview.queries.runs.cells import Cells, column_named
+from mindview.queries.runs.hparams import logged
+from mindview.queries.runs.trainings import by_training
 from mindview.readers.formats import natural_key
-from mindview.store.run import Run
-from mindview.store.saved import NO_NOTES, Notes
 
 MAX_COLUMNS = 100
 MAX_IMPORTANCE_HPARAMS = 100
@@ -88,7 +80,10 @@ def columns(logs: Logs, run: Sequence[str] = ()) -> TableColumns:
     counts = cells.count_metrics([each for each in runs if logged(logs, each).hparams]) or counts
     most = max(counts.values(), default=0)
     return TableColumns(
-        [HparamColumn(name, name in varied, name in shown) for name in sorted(cells.hparams, key=natural_key)],
+        [
+            HparamColumn(name, name in varied, name in shown)
+            for name in sorted(cells.hparams, key=natural_key)
+        ],
         sorted(cells.metrics, key=natural_key),
         sorted((name for name, count in counts.items() if 2 * count >= most), key=natural_key),
         main.metric and f"{direction(main.metric)}:{main.metric}",
@@ -102,14 +97,15 @@ def table(
     column: Annotated[Sequence[str], Meta(max_length=MAX_COLUMNS)] = (),
     filter: str = "",
     run: Sequence[str] = (),
-    baseline: Annotated[str, Meta(description="Give each number's difference from this run's.")] | None = None,
+    baseline: Annotated[str, Meta(description="Give each number's difference from this run's.")]
+    | None = None,
 ) -> RunsTable:
     """The runs that pass a filter, with columns such as `hparam:lr`, `min:loss` and `at:acc@min:loss`."""
     wanted, runs, cells = [column_named(name) for name in column], logs.runs(run), Cells(logs)
     passing, pinned = cells.passing(runs, filter), None if baseline is None else logs.run(baseline)
     filled = []
     for each in wanted:
-        own, base = cells.column(passing, each), pinned and cells.cell(pinned, each)
+        own, base = cells.column(passing, each), cells.cell(pinned, each) if pinned else None
         differences = [difference(cell, base) for cell in own] if pinned else None
         filled.append(ColumnCells(str(each), own, base, differences))
     return RunsTable([each.name for each in passing], len(runs), filled)

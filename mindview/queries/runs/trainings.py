@@ -64,11 +64,17 @@ class TrainingLogs(Logs):
             self.choices = {}
             logs.report(Problem("", FILE_NAME, None, str(error)))
         chosen = {run: choice.training for run, choice in self.choices.items() if choice.training}
-        self.joined: Joined = Joined(snapshot.runs, chosen, self.settings_of, previous.joined if previous else None)
+        self.joined: Joined = Joined(
+            snapshot.runs, chosen, self.settings_of, previous.joined if previous else None
+        )
         self._snapshot = replace(snapshot, runs=self.joined.trainings)
         self._labelled: tuple[list[Subject], dict[str, str]] = previous._labelled if previous else ([], {})
         same = previous and previous.joined.trainings.keys() == self.joined.trainings.keys()
-        self._names: list[str] = previous._names if previous and same else sorted(self.joined.trainings, key=natural_key)
+        self._names: list[str] = (
+            previous._names
+            if previous and same
+            else sorted(self.joined.trainings, key=lambda name: (natural_key(name), name))
+        )
 
     def snapshot(self) -> Snapshot:
         return by_training(self)._snapshot
@@ -168,7 +174,7 @@ def standing(view: Logs, training: Training) -> Standing:
 
 
 def _recorded(logs: Logs, training: Training) -> Ending | None:
-    """An ending counts only if no point came after it. A script that reports each epoch ends many sessions."""
+    """An ending counts only if no point came after it. A script that reports each epoch has many."""
     records = [(run, _logged(logs, run)) for run in training.runs]
     last = max((each.times[1] for each in training.members if each.has_curves), default=0)
     ends = [(run, own) for run, own in records if own.status in ("success", "failure")]

@@ -42,10 +42,8 @@ def test_cells_follow_growing_logs_and_only_those_asked_for_are_computed(client,
     log.write(log.scalars(curve(0, 4), *(f"tag {number}" for number in range(300)), "loss"))
     Log(tmp_path / "b").write([(0, math.nan)])
     api, read = client(tmp_path), []
-    scalars = api.logs.scalars
-    monkeypatch.setattr(
-        api.logs, "scalars", lambda run, tag: read.append((run.name, tag)) or scalars(run, tag)
-    )
+    lines = api.logs.lines
+    monkeypatch.setattr(api.logs, "lines", lambda run, tag: read.append((run.name, tag)) or lines(run, tag))
     assert len(api.get(f"{TABLE}/columns").json["metrics"]) == 301
     for _ in range(2):
         assert rows(api, "last:loss", "min:loss", "max:loss") == {"a": [1, 0, 1], "b": ["NaN"] * 3}
