@@ -37,8 +37,9 @@ class Commands(click.Group):
         """`mindview FOLDER` serves that folder, and no later command with the same name takes that away."""
         if name not in COMMANDS or name in FIRST_COMMANDS or not os.path.exists(name):
             return False
+        serve = self.get_command(ctx, "serve")
         try:
-            _, paths, _ = self.get_command(ctx, "serve").make_parser(ctx).parse_args([name, *rest])
+            _, paths, _ = serve.make_parser(click.Context(serve)).parse_args([name, *rest])
         except click.UsageError:
             return False
         return not paths and not {"-h", "--help"}.intersection(rest)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
@@ -15,6 +14,7 @@ from mindview.jsonify import to_json
 from mindview.logs.folder import Logs
 from mindview.queries.curves.scalars import AllLines, Reading
 from mindview.queries.download import Download
+from mindview.queries.folder import loaded_runs
 from mindview.readers.points import Points
 from mindview.spreadsheet import guard_cell
 from mindview.store.lines import Line, ReadAs, main_line
@@ -26,7 +26,6 @@ NAME_COLUMNS = "run", "tag"
 POINT_COLUMNS = "step", "wall_time", "value"
 TEXT_BATCH_ROWS = 20_000
 PARQUET_GROUP_ROWS = 500_000
-LOADING_POLL_SECONDS = 0.05
 
 
 class Rows(NamedTuple):
@@ -89,9 +88,7 @@ def export(
     read_as: Reading = "auto",
 ) -> Download:
     """The points of the named runs and tags, or of all, with columns run, tag, step, wall_time and value."""
-    # A file that silently lacks the runs not yet read would be worse than a wait.
-    while logs.snapshot().loading and not (run and all(each.state == "CACHED" for each in logs.runs(run))):
-        time.sleep(LOADING_POLL_SECONDS)
+    loaded_runs(logs, run)  # A file that silently lacks the runs not yet read would be worse than a wait.
     content_type, write = FORMATS[format]
     chosen = Selection(logs.runs(run), tag, "writes" if all_writes else read_as, all_lines)
     headers = {
