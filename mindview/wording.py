@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 _LISTED = 3
+_UNITS = ("d", 86400), ("h", 3600), ("min", 60)
 
 
 def plural(count: int, noun: str) -> str:
@@ -25,3 +26,8 @@ def printable(text: str) -> str:
 def encodable(text: str) -> str:
     """A file name that is not UTF-8 holds lone surrogates, which JSON encoders refuse. They become `?`."""
     return text.encode(errors="replace").decode()
+
+
+def duration(seconds: float) -> str:
+    unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), ("s", 1))
+    return f"{max(0, seconds) / size:,.0f} {unit}"

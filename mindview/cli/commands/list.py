@@ -14,12 +14,11 @@ from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.queries.runs.listing import Brief, brief, listing
 from mindview.queries.runs.trainings import TrainingSummary
-from mindview.wording import plural
+from mindview.wording import duration, plural
 
 MAX_SETTINGS = 8
 MAX_LABEL_CHARS = 60
 MAX_SETTING_CHARS = 24
-UNITS = ("d", 86400), ("h", 3600), ("min", 60)
 
 
 @click.command()
@@ -57,7 +56,7 @@ def _show(found: Brief, logdir: str) -> None:
         ["Training", *(spelt(row.label, MAX_LABEL_CHARS) for row in rows)],
         ["State", *(click.style(_state(row), fg=STATE_COLOURS[row.state]) for row in rows)],
         ["Step", *(spelt(row.last_step) for row in rows)],
-        ["Last point", *(f"{_duration(time.time() - row.updated)} ago" for row in rows)],
+        ["Last point", *(f"{duration(time.time() - row.updated)} ago" for row in rows)],
     ]
     results = [[spelt(_heading(*column), 80), *map(spelt, cells)] for column, cells in found.columns.items()]
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
@@ -89,10 +88,5 @@ def _heading(source: str, name: str) -> str:
 def _state(row: TrainingSummary) -> str:
     if row.state == "finished" or row.progress is None:
         return row.state
-    left = "" if row.seconds_left is None else f", {_duration(row.seconds_left)} left"
+    left = "" if row.seconds_left is None else f", {duration(row.seconds_left)} left"
     return f"{row.state} {min(row.progress, 0.99):.0%}{left}"
-
-
-def _duration(seconds: float) -> str:
-    unit, size = next((each for each in UNITS if seconds >= 2 * each[1]), ("s", 1))
-    return f"{max(0, seconds) / size:,.0f} {unit}"

@@ -1,0 +1,1 @@
+"""What has happened to trainings that someone should be told of."""
