@@ -1,14 +1,14 @@
 """`mindview export`: write every scalar point to one file."""
 
-import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from mindview.cli import reading
 from mindview.cli.printing import json_option
+from mindview.cli.saving import save
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
 from mindview.queries.curves.export import FORMATS, Selection
@@ -57,28 +57,9 @@ def command(
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
             return
-        _save(chunks, Path(output))
+        save(chunks, Path(output))
     if as_json:
         counts = {name: getattr(chosen, name) for name in ("points", "replaced", "in_other_lines")}
         click.echo(to_json({"file": output, "format": format, "series": len(chosen.lines), **counts}))
     else:
         click.echo(f"Wrote {chosen.points:,} points of {len(chosen.lines):,} series to {output}.")
-
-
-def _save(chunks: Iterable[bytes], path: Path) -> None:
-    """Replace the file only once it is whole. Pipes and devices are written directly."""
-    try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
-                file.writelines(chunks)
-            return
-        target = path.resolve()
-        partial = target.with_name(f".mindview-export-{os.getpid()}")
-        try:
-            with partial.open("wb") as file:
-                file.writelines(chunks)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror or error}.") from error
