@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 BLOCKS = 200
 MIN_BLOCK_POINTS = 5

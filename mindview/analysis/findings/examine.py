@@ -11,7 +11,7 @@ from mindview.analysis.findings.model import Finding
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.findings.telling import Seen, seen, tell
 from mindview.analysis.roles import LOSSES, Role
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 STACK_POINTS = 100_000  # More would not fit the processor's cache.
 

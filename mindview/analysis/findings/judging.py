@@ -16,7 +16,7 @@ from mindview.analysis.roles import (
     measures_episodes,
     words_of,
 )
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 MAX_COMPARED = 12  # How many other series a judgement looks at.
 GOOD_SCORE = 0.9

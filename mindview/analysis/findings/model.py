@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 Kind = Literal["non_finite", "spike", "divergence", "overfitting", "plateau", "slowdown", "collapse"]
 

@@ -33,7 +33,8 @@ def non_finite(run: Subject, tags: Sequence[str]) -> dict[str, Sign]:
         if first and np.isfinite(points.values[first - 1]):
             evidence += f" (from {quote(points, first - 1)})"
         if last < len(points.steps) - 1:
-            evidence += f" and is finite again from step {points.steps[last + 1]:,}"
+            step = points.steps[last + 1]
+            evidence += f" and is finite again from step {step:,}" if step != steps[tag] else " for a moment"
         signs[tag] = Sign("non_finite", points, first, last, evidence + _order(tag, ranking, steps))
     return signs
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mindview.analysis.findings.curve import Curve, Values, median, noise_of
 from mindview.analysis.findings.model import Sign, number, quote
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 LEAST_RISE = 0.1
 LEAST_RISE_WITH_BETTER_SCORE = 0.35

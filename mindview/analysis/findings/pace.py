@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mindview.analysis.findings.curve import Values, in_blocks, median, medians, noise_of, running_median
 from mindview.analysis.findings.model import Sign, number
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 MIN_POINTS = 10
 BLOCKS = 50

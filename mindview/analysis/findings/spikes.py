@@ -202,13 +202,15 @@ def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> Iterat
             continue
         previous, points = (at, end), stack.series[at]
         jump = f"from {number(before)} to {number(highest)}"
+        step = points.steps.item(peak)
         if end > peak:
-            sequel = f" and was back by step {points.steps.item(end):,}"
+            over_at = points.steps.item(end)
+            sequel = f" and was back by step {over_at:,}" if over_at != step else " and came back"
         else:
             sequel = (
                 ", where the log ends" if ends else f" and has since come down to {number(values[at, -1])}"
             )
-        evidence = f"jumped {jump} at step {points.steps.item(peak):,}{sequel}"
+        evidence = f"jumped {jump} at step {step:,}{sequel}"
         yield at, Spike(Sign("spike", points, begin, end, evidence), jump, restart)
 
 

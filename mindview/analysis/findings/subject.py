@@ -1,6 +1,6 @@
 """What the rules examine: the series that one job or rank logged, and how they line up."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mindview.analysis.findings.curve import Curve, curve_of
 from mindview.analysis.findings.overfitting import without_final_evaluation
 from mindview.analysis.roles import Role, is_validation
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 
 class Subject:
@@ -19,20 +19,19 @@ class Subject:
         name: str,
         roles: Mapping[str, Role],
         series: dict[str, Points],
-        *,
-        line: str = "",
         job: int = 0,
-        resumed_at: int | None = None,
-        unordered: frozenset[str] = frozenset(),
+        labels: Mapping[str, str] | None = None,
+        unordered: Collection[str] = (),
         training: "Subject | None" = None,
+        resumed_at: int | None = None,
     ) -> None:
-        self.name, self.roles, self.series, self.line = name, roles, series, line
+        self.name, self.roles, self.series, self.job, self.training = name, roles, series, job, training
+        self.labels = labels or {}  # Of the lines, where a tag has several.
         self.unordered = unordered  # The tags whose steps do not give the order of their points.
-        self.job, self.training = job, training
         self.resumed_at = resumed_at  # If so, these are the points from before a resume at that step.
         self._by_time: bool | None = None
         for tag, points in series.items():
-            if roles[tag] is Role.VALIDATION or (roles[tag] is not Role.TRAINING and is_validation(tag)):
+            if is_validation(tag) or roles[tag] is Role.VALIDATION:
                 series[tag] = without_final_evaluation(points)
 
     def tags(self, *roles: Role) -> list[str]:

@@ -108,7 +108,9 @@ def _events(run: Subject, signs: list[Seen]) -> list[list[Seen]]:
 def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
     """Whether a sign is part of the event that began with `first`."""
     kind = each.sign.kind
-    if kind != first.sign.kind or each.tag == first.tag:
+    # The Trainer logs a loss of NaN as 0.
+    alike = kind == first.sign.kind or {kind, first.sign.kind} == {"non_finite", "collapse"}
+    if not alike or each.tag == first.tag:
         return False
     if kind == "spike":
         return each.start < first.end or each.start == first.start
@@ -139,7 +141,7 @@ def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[
 def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]]) -> Finding:
     tag, (kind, points, first, last, evidence) = each.tag, each.sign
     meanwhile = " and ".join([phrase for other, phrase in moved if other != tag][:MAX_CONTEXT_PHRASES])
-    name = f"{tag} ({run.line})" if run.line else tag
+    name = f"{tag} ({line})" if (line := run.labels.get(tag, "")) else tag
     message = f"{name} {evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
     steps, end = points.steps, first if kind == "non_finite" else last
     margin = max((end - first) * (2 if kind == "spike" else 1), MARGIN_POINTS)
@@ -150,5 +152,5 @@ def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]])
     step, last_step, wall_time = steps.item(first), steps.item(last), points.wall_times.item(first)
     if replaced := run.resumed_at is not None:
         message += f" A resume from step {run.resumed_at:,} has since replaced these points."
-    place = low, high, last_step, wall_time, event, run.line, run.job, by_step, replaced
+    place = low, high, last_step, wall_time, event, line, run.job, by_step, replaced
     return Finding(run.name, tag, kind, step, message, *place)

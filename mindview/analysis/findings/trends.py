@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from mindview.analysis.findings.curve import Curve, Stack, Values, median, medians, medians_beside, noise_of
 from mindview.analysis.findings.model import Sign, quote
 from mindview.analysis.roles import Role
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 MIN_POINTS = 8
 MIN_PLATEAU_EPOCHS = 10

@@ -9,6 +9,7 @@ from mindview.cli import reading
 from mindview.cli.printing import json_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
+from mindview.queries.curves.export import set_aside_notice
 from mindview.queries.findings.events import events_of
 from mindview.queries.findings.findings import FindingList, findings_now
 from mindview.queries.folder import Logs
@@ -57,6 +58,8 @@ def _report(result: FindingList) -> str:
             kind = click.style(f"{event.first.kind:<11}", fg="red")
             lines.append(f"  {kind} {printable(event.message)}")
         lines.append("")
+    for run, count in result.set_aside.items():
+        lines.append(printable(f"{run}: {set_aside_notice(count)}"))
     runs = plural(result.checked, "run")
     if faulty:
         lines.append(f"{plural(len(events), 'finding')} in {faulty:,} of {runs}.")

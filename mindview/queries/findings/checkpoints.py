@@ -17,7 +17,7 @@ KINDS = "non_finite", "spike", "divergence", "collapse", "overfitting"
 MAX_LEVELS_UP = 3
 SLACK_SECONDS = 600
 _LOG_FOLDER = re.compile(
-    r"runs?|(tb_?|tensorboard_?|tf_?)?logs?|tb|tensorboard|summar(y|ies)|events|train(ing)?|val(idation)?|eval",
+    r"runs?|(tb_?|tensorboard_?|tf_?)?logs?|tb|tensorboard|wandb|summar(y|ies)|events|train(ing)?|val(idation)?|eval",
     re.I,
 )
 
@@ -66,6 +66,10 @@ class Finder:
                 self._listed[folder] = list(_list(source, folder, in_holder=False))
             parent, _, name = folder.rpartition("/")
             in_logs = _LOG_FOLDER.fullmatch(name) or _LOG_FOLDER.fullmatch(parent.rpartition("/")[2])
+            # The Trainer keeps a log in each checkpoint.
+            if is_checkpoint(name, folder=True, in_holder=False) and parent.startswith(source.location):
+                folder = parent
+                continue
             if self._listed[folder] or not in_logs or not parent.startswith(source.location):
                 break
             folder = parent

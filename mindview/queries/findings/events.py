@@ -14,8 +14,12 @@ class Event(NamedTuple):
 
     @property
     def message(self) -> str:
-        also = f" It also shows in {listing([each.tag for each in self.others])}." if self.others else ""
-        return self.first.message + also
+        unnamed = [each.tag for each in self.others if not _names(self.first.message, each.tag)]
+        return self.first.message + (f" It also shows in {listing(unnamed)}." if unnamed else "")
+
+
+def _names(message: str, tag: str) -> bool:
+    return any(f" {tag}{end}" in f"{message} " for end in (" ", "; ", ". "))
 
 
 def events_of(findings: Iterable[Finding]) -> list[Event]:

@@ -20,6 +20,9 @@ from mindview.store.run import Run
 
 TrainingTags = Annotated[Sequence[str], Meta(description="Tags to take as training losses.")]
 ValidationTags = Annotated[Sequence[str], Meta(description="Tags to take as validation losses.")]
+UpdatedWithin = Annotated[
+    float, Meta(ge=0, description="Only runs whose files changed in these last seconds.")
+]
 MAX_NAMED_LOSSES = 100  # In an answer.
 PAUSE_FACTOR = 3  # Growing runs are examined again only after this many times what that last cost,
 MAX_PAUSE_SECONDS = 10  # up to this.
@@ -36,6 +39,7 @@ class FindingList(Struct, frozen=True):
     checked: int  # Runs with scalars. One that is still loading is left for a later request.
     training_tags: list[str]  # The losses that were recognised or named.
     validation_tags: list[str]
+    set_aside: dict[str, int]  # For each run where resumes replaced points, how many.
 
 
 class _Checked(Struct, frozen=True):
@@ -62,9 +66,17 @@ class _Throttle:
 
 
 def findings(
-    logs: Logs, run: Sequence[str] = (), train_tag: TrainingTags = (), val_tag: ValidationTags = ()
+    logs: Logs,
+    run: Sequence[str] = (),
+    train_tag: TrainingTags = (),
+    val_tag: ValidationTags = (),
+    updated_within: UpdatedWithin | None = None,
 ) -> FindingList:
     """Non-finite values, spikes, divergence, collapse, overfitting, plateaus and slowdowns, by run."""
+    if updated_within is not None:
+        since = time.time() - updated_within
+        if not (run := [each.name for each in logs.runs(run) if each.points and each.updated >= since]):
+            return FindingList([], 0, [], [], {})
     throttle = logs.results.get((_Throttle, type(logs).__name__), _Throttle)
     versions = {each.name: each.version for each in logs.runs(run) if each.points}
     grown = any(throttle.examined.get(name, version) is not version for name, version in versions.items())
@@ -93,7 +105,12 @@ def findings_now(
         len(results),
         sorted({tag for result in results for tag in result.training_tags})[:MAX_NAMED_LOSSES],
         sorted({tag for result in results for tag in result.validation_tags})[:MAX_NAMED_LOSSES],
+        {each.name: count for each in runs if (count := _scalars_set_aside(each))},
     )
+
+
+def _scalars_set_aside(run: Run) -> int:
+    return sum(count for (_, kind), count in run.set_aside.items() if kind == "scalar")
 
 
 def _case(run: Run, runs: Mapping[str, Run], overrides: Overrides) -> _Case:
@@ -119,7 +136,7 @@ def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder)
     def check(case: _Case) -> _Checked:
         if case.key not in fresh:
             stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
-            fresh.update(_examine(logs, stale, overrides, finder))
+            fresh.update(_examine(stale, overrides, finder))
         return fresh[case.key]
 
     for case in cases:
@@ -130,12 +147,10 @@ def _weigh(result: _Checked) -> int:
     return FINDING_BYTES * (1 + len(result.findings))
 
 
-def _examine(
-    logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder
-) -> Iterator[tuple[Hashable, _Checked]]:
+def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[tuple[Hashable, _Checked]]:
     def read(case: _Case) -> list[Subject]:
-        halves = subjects_of(logs, case.partner, overrides) if case.partner else []
-        return subjects_of(logs, case.run, overrides, halves)
+        halves = subjects_of(case.partner, overrides) if case.partner else []
+        return subjects_of(case.run, overrides, halves)
 
     with _one_batch_at_a_time:
         subjects = list(map(read, cases))
