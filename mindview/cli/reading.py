@@ -9,7 +9,7 @@ from mindview.api import warning_line
 from mindview.cli.printing import warn
 from mindview.errors import NotFound
 from mindview.queries.folder import Logs
-from mindview.queries.runs.status import status
+from mindview.queries.runs.status import status, why_no_runs
 
 workspace_option = click.option("--workspace", metavar="DIR", help="Where to keep the index.")
 run_option = click.option(
@@ -33,5 +33,8 @@ def scalar_tags(logs: Logs, runs: Sequence[str]) -> Iterable[str]:
 
 
 def print_warnings(logs: Logs) -> None:
-    for problem in status(logs).warnings:
+    now = status(logs)
+    for problem in now.warnings:
         warn(warning_line(problem))
+    if not now.runs:
+        click.echo(why_no_runs(now), err=True)

@@ -1,150 +1,164 @@
-"""Look at one folder: which folders lie below it, and which of its files are of a known format."""
+"""Look at one folder: which folders lie below it, and what its files are."""
 
 import errno
+import os
 import re
 import stat
-from collections.abc import Iterable
+import time
+from collections import defaultdict
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mindview.loading.open_file import OpenFile, cannot_read
-from mindview.loading.sources import Source
-from mindview.readers.formats import FORMATS, PASSED_OVER
-from mindview.readers.log_format import LogFormat
-from mindview.readers.records import Problem, SourceFile
+from mindview.loading import candidates
+from mindview.loading.candidates import GONE, Candidate
+from mindview.loading.open_file import cannot_read
+from mindview.loading.sources import Source, valid_unicode
+from mindview.readers.formats import FORMATS, format_of
 
 MAX_FOLDER_DEPTH = 64
-MAX_MISSES = 64  # With so many files that a format's pattern fits and none of that format, it is a data set.
+MANY = 64  # Files in a folder, or links with one suffix, that suggest a data set.
+DATA_SET_SECONDS = 300  # For so long, a data set's unchanged stamp is believed. In a bucket it never changes.
 DUMP = re.compile(r"(?:^|/)(?:tensors|atb_dump_data/data)/\d+_\d+$")
-GONE = errno.ENOENT, errno.ENOTDIR, errno.ELOOP
+NOT_SEARCHED = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})
+STILL_SHOWN = " What was read before is still shown."
+
+_SUFFIX = re.compile(r"\.[A-Za-z]\w{0,11}$").search
 
 
-class Candidate(Struct, gc=False):
-    """A file whose name fits a format."""
+class Folder(Struct, gc=False, array_like=True):
+    """A link counts as a folder, an empty one if it leads to a file."""
 
-    run: str
-    file: SourceFile
-    verdict: bool | str | None  # As `Reader.recognise` gave it.
-    settled: bool  # The verdict holds until the file's stamp changes.
-
-
-class Folder(Struct, gc=False):
     name: str  # Its path below the log folder, or `.` for that itself.
     path: str
     ancestors: tuple[tuple[int, int], ...] = ()  # The device and inode of each.
     identity: tuple[int, int] = (0, 0)
+    stamp: int | None = None  # Its change time when it was listed. None asks for another listing.
+    trusted_until: float = 0  # Until then, it is listed only if that stamp changes.
     children: list[str] = []
-    candidates: dict[tuple[str, str], Candidate] = {}  # By path and format.
-    problems: list[Problem] = []
+    candidates: list[Candidate] = []
+    problem: str = ""
     is_dump: bool = False
+
+    def path_of(self, entry: str) -> str:
+        return f"{self.path.rstrip('/')}/{entry}"
 
     def child(self, entry: str) -> "Folder":
         name = valid_unicode(entry if self.name == "." else f"{self.name}/{entry}")
-        return Folder(name, f"{self.path.rstrip('/')}/{entry}", (*self.ancestors, self.identity))
+        return Folder(name, self.path_of(entry), (*self.ancestors, self.identity), (self.identity[0], 0))
+
+
+def follow(source: Source, known: Folder) -> Folder:
+    """Look again at the logs that are known, with no listing. Gives `known` itself if nothing has changed."""
+    try:
+        stale = source.status(known.path).st_ctime_ns != known.stamp
+    except OSError:
+        return replace(known, stamp=None)
+    found = []
+    for each in known.candidates:
+        now = candidates.judge(source, each) if each.verdict in (True, None) else each
+        stale |= not now
+        found.append(now or each)
+    if not stale and found == known.candidates:
+        return known
+    return replace(known, candidates=found, stamp=None if stale else known.stamp)
 
 
 def visit(source: Source, known: Folder) -> Folder:
-    """The folder as it is now. Raises OSError if it cannot be listed."""
+    """The folder as it is now. One that cannot be listed keeps what it had, with a problem."""
+    try:
+        return _list(source, known)
+    except Exception as error:
+        had_content = bool(known.children or known.candidates)
+        problem = cannot_read(known.path if known.name == "." else known.name, error)
+        if isinstance(error, OSError) and error.errno in GONE and not (source.remote and known.name == "."):
+            if known.name == ".":
+                return Folder(".", known.path, problem=problem)
+            if source.remote or not os.path.islink(known.path):
+                return replace(known, stamp=None)  # Whether it is deleted, or on a lost disk, shows above it.
+            if not (problem := _broken_link(source, known, had_content)):
+                return Folder(known.name, known.path, known.ancestors, stamp=-1)
+        return replace(known, stamp=None, problem=problem + STILL_SHOWN * had_content)
+
+
+def _broken_link(source: Source, known: Folder, had_content: bool) -> str:
+    """A link into the log folder loses its target when the user deletes that. Any other, when a disk goes."""
+    name, target = os.path.basename(known.path), os.path.realpath(known.path)
+    if target.startswith(f"{source.location}/") or (_SUFFIX(name) and not (had_content or format_of(name))):
+        return ""
+    return f"{known.name} is a link to {valid_unicode(target)}, which is not there."
+
+
+def _list(source: Source, known: Folder) -> Folder:
     name, path = known.name, known.path
     status = source.status(path)
-    folder = Folder(name, path, known.ancestors, (status.st_dev, status.st_ino))
-    if name == "." and not stat.S_ISDIR(status.st_mode):
-        _judge_named_file(source, folder, known)
-    elif not stat.S_ISDIR(status.st_mode) or (status.st_ino and folder.identity in folder.ancestors):
+    if status.st_ctime_ns == known.stamp and time.time() < known.trusted_until:
+        return follow(source, known)
+    is_fresh = abs(time.time_ns() - status.st_ctime_ns) < 2e9  # It can change again within its clock's tick.
+    identity, stamp = (status.st_dev, status.st_ino), -1 if is_fresh else status.st_ctime_ns
+    folder = Folder(name, path, known.ancestors, identity, stamp)
+    if not stat.S_ISDIR(status.st_mode):
+        folder.candidates = candidates.named_file(source, known.candidates) if name == "." else []
+    elif status.st_ino and identity in folder.ancestors:
         pass
+    # The log folder itself may be one token of a dump.
     elif path[-1].isdigit() and DUMP.search(re.sub(r"/\d+$", "", path) if name == "." else path):
-        folder.is_dump = not source.remote  # The log folder itself may be one token of a dump.
+        folder.is_dump = not source.remote
         if source.remote:
-            message = f"{name} is an operator dump. To check it, copy it to a local folder."
-            folder.problems.append(Problem(name, "", None, message))
+            folder.problem = f"{name} is an operator dump. To check it, copy it to a local folder."
     elif len(folder.ancestors) > MAX_FOLDER_DEPTH:
-        message = f"Did not search {name}: it is more than {MAX_FOLDER_DEPTH} folders deep."
-        folder.problems.append(Problem(name, "", None, message))
+        folder.problem = f"Did not search {name}: it is more than {MAX_FOLDER_DEPTH} folders deep."
     else:
         files, folders, links = source.entries(path)
-        folder.children = [entry for entry in folders + links if _is_searched(path, entry)]
-        _judge_files(source, folder, known, files + links)
+        if (
+            not (files or folders or links)
+            and known.identity[0] != identity[0]
+            and (known.children or known.candidates)
+        ):
+            raise OSError(errno.ENODEV, "its disk is no longer mounted")
+        if links and any(row.no_links and re.search(row.no_links, path) for row in FORMATS.values()):
+            links = []
+        if folders or links:
+            if "conda-meta" in folders and name != ".":
+                return folder
+            folder.children = _searched(folder, folders + _may_be_folders(source, folder, links))
+        if files := files + links:
+            folder.candidates = candidates.among(source, path.rstrip("/"), files, known.candidates)
+        if (
+            len(files) > MANY
+            and not source.remote
+            and not any(each.verdict is True for each in folder.candidates)
+        ):
+            folder.trusted_until = time.time() + DATA_SET_SECONDS
     return folder
 
 
-def _is_searched(path: str, entry: str) -> bool:
-    if entry[0] == "." and all(row.hidden != entry for row in FORMATS.values()):
+def _may_be_folders(source: Source, folder: Folder, links: list[str]) -> list[str]:
+    """Of many links with one suffix, such as `.jpg`, the first and the last speak for all."""
+    by_suffix = defaultdict(list)
+    for link in links:
+        by_suffix[suffix[0] if (suffix := _SUFFIX(link)) else ""].append(link)
+    return [
+        link
+        for suffix, alike in by_suffix.items()
+        if not suffix
+        or len(alike) <= MANY
+        or any(_is_folder(source, folder.path_of(f(alike))) for f in (min, max))
+        for link in alike
+    ]
+
+
+def _is_folder(source: Source, path: str) -> bool:
+    try:
+        return stat.S_ISDIR(source.status(path).st_mode)
+    except OSError:
         return False
-    return not any(row.skip and re.search(f"(?:{row.skip})$", f"{path}/{entry}") for row in FORMATS.values())
 
 
-def _judge_files(source: Source, folder: Folder, known: Folder, names: list[str]) -> None:
-    base, taken = folder.path.rstrip("/"), set()
-    for row in FORMATS.values() if names else ():
-        if not (fitting := list(filter(row.fits, names))) or (home := row.run_folder(base)) is None:
-            continue
-        run = valid_unicode(home[len(source.location.rstrip("/")) + 1 :]) or "."
-        found = False
-        for count, entry in enumerate(sorted(fitting)):
-            if entry in taken or PASSED_OVER(entry):
-                continue
-            if count >= MAX_MISSES and not found and not any(other in taken for other in fitting):
-                break
-            path = f"{base}/{entry}"
-            if _judge(source, folder, known, row, run, path[len(home) + 1 :], path):
-                taken.add(entry)
-                found = True
-
-
-def _judge_named_file(source: Source, folder: Folder, known: Folder) -> None:
-    rows: Iterable[LogFormat] = sorted(FORMATS.values(), key=lambda row: not row.fits(source.name))
-    for row in rows:
-        home = row.run_folder(folder.path.rpartition("/")[0]) if row.fits(source.name) else None
-        name = (
-            source.name
-            if home is None
-            else folder.path[len(home) + 1 :].rpartition("/")[0] + "/" + source.name
-        )
-        wanted = (row.any_name or home is not None) and row.role not in ("side", "inherited")
-        if wanted and _judge(source, folder, known, row, ".", name.lstrip("/"), folder.path):
-            return
-
-
-def _judge(
-    source: Source, folder: Folder, known: Folder, row: LogFormat, run: str, name: str, path: str
-) -> bool:
-    """Note whether a file is of a format, reading its head only if it has changed."""
-    earlier = known.candidates.get((path, row.name))
-    try:
-        if not (file := _describe(source, row, name, path)):
-            return False
-        if not (earlier and earlier.settled and earlier.file == file):
-            with OpenFile(source, file) as opened:
-                verdict = row.reader.recognise(opened)
-            if verdict is None and earlier and earlier.verdict is True:
-                verdict = True
-            earlier = Candidate(run, file, verdict, not file.changed_within())
-    except Exception as error:
-        if isinstance(error, OSError) and error.errno in GONE:
-            return False
-        folder.problems.append(Problem(run, name, None, cannot_read(name, error)))
-    if earlier:
-        folder.candidates[path, row.name] = earlier
-    return bool(earlier and earlier.verdict is True)
-
-
-def _describe(source: Source, row: LogFormat, name: str, path: str) -> SourceFile | None:
-    status = source.status(path)
-    if not stat.S_ISREG(status.st_mode):
-        return None
-    stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-    file = SourceFile(valid_unicode(name), path, row.name, *stamp)
-    try:
-        other = source.status(path + row.companion) if row.companion else None
-    except FileNotFoundError:
-        return file
-    if other:
-        mtime_ns, ctime_ns = max(file.mtime_ns, other.st_mtime_ns), max(file.ctime_ns, other.st_ctime_ns)
-        return replace(file, size=file.size + other.st_size, mtime_ns=mtime_ns, ctime_ns=ctime_ns)
-    return file
-
-
-def valid_unicode(name: str) -> str:
-    """A file name that is not UTF-8, with the odd bytes spelt out."""
-    return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+def _searched(folder: Folder, entries: list[str]) -> list[str]:
+    hidden = {row.hidden for row in FORMATS.values()}
+    entries = [name for name in entries if name not in NOT_SEARCHED and (name[0] != "." or name in hidden)]
+    if skipped := "|".join(row.skip for row in FORMATS.values() if row.skip):
+        is_skipped, base = re.compile(f"(?:{skipped})$").search, folder.path_of("")
+        entries = [name for name in entries if not is_skipped(base + name)]
+    return sorted(entries)

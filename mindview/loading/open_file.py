@@ -3,6 +3,7 @@
 import logging
 import posixpath
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
@@ -13,6 +14,7 @@ from mindview.readers.records import Facts, Probe, RawKey, SourceFile
 
 logger = logging.getLogger(__name__)
 
+reading_since: dict[int, float] = {}  # When each thread began the read that it is waiting for.
 _thread = threading.local()
 
 
@@ -49,10 +51,15 @@ class OpenFile:
             opened[0].__exit__(None, None, None)
 
     def _read_into(self, view: memoryview, offset: int) -> int:
-        if not self._opened:
-            opening = self.source.open(self.listed.path)
-            self._opened = opening, opening.__enter__()
-        return self._opened[1](view, offset)
+        thread = threading.get_ident()
+        reading_since[thread] = time.monotonic()
+        try:
+            if not self._opened:
+                opening = self.source.open(self.listed.path)
+                self._opened = opening, opening.__enter__()
+            return self._opened[1](view, offset)
+        finally:
+            del reading_since[thread]
 
     def head(self, size: int = HEAD_BYTES) -> bytes:
         return self._recall(0, min(size, self.listed.size or size))
@@ -89,6 +96,14 @@ class OpenFile:
 
     def has(self, probes: Iterable[Probe]) -> bool:
         return all(crc32c(read_at(self._read_into, offset, size)) == crc for offset, size, crc in probes)
+
+    def is_still(self, probes: Iterable[Probe]) -> bool:
+        """Whether the file has at most grown since it was listed and these probes were taken."""
+        if self.local and not self.listed.part:
+            now, then = self.source.status(self.listed.path), self.listed
+            if now.st_size <= then.size and (now.st_size, now.st_mtime_ns) != (then.size, then.mtime_ns):
+                return False
+        return self.has(probes)
 
     def _recall(self, offset: int, size: int) -> bytes:
         base, content = self._last

@@ -2,11 +2,14 @@
 
 import contextlib
 import logging
+import math
 import os
 import threading
 import time
 from collections.abc import Iterable
 
+from mindview.errors import NotReady
+from mindview.loading import search
 from mindview.loading.publisher import Publisher
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import Schedule
@@ -19,7 +22,9 @@ from mindview.store.index import Index
 from mindview.store.run import Run
 
 MAX_THREADS = 8
-IDLE_SHARE = 0.03  # Of a core: polls of a huge folder are spaced so as to stay below it.
+IDLE_SHARE = 0.03  # Of a core: looks at a huge number of logs are spaced so as to stay below it.
+SLICE_SECONDS = 0.5  # After searching for so long, what has been found is read, and known logs are followed.
+REFRESH_PATIENCE_SECONDS = 30  # So long a command waits for a disk that does not answer.
 # Listings of a remote folder cost money. While nobody asks, the pause between them grows by this factor.
 QUIET_BACKOFF = 4
 QUIET_POLL_SECONDS = 600
@@ -47,9 +52,13 @@ class LoaderPool:
         threading.Thread(target=self._watch, args=(reload_seconds,), name="watcher", daemon=True).start()
 
     def refresh(self) -> None:
-        """Look at the log folder once, and return when all that changed has been read."""
+        """Search the whole log folder, and return when all that changed has been read."""
+        self.watcher.start_over()
         self._poll()
-        self._schedule.wait_until_idle()
+        while not self.watcher.is_complete(REFRESH_PATIENCE_SECONDS):
+            time.sleep(0.01)
+            self._poll()
+        self._wait_for_loads(math.inf, REFRESH_PATIENCE_SECONDS)
         self._tidy()
 
     def ask_for(self, names: Iterable[str] = ()) -> None:
@@ -68,7 +77,7 @@ class LoaderPool:
         name = next((run.name for run in self.data.snapshot().runs.values() if current(run)), "")
         with self._schedule.holding(name):
             if current(self.data.get(name)) is damaged and (found := self.watcher.runs.get(name)):
-                self._publisher.update([found], from_scratch=True)
+                self._publisher.update([found], [found.name], from_scratch=True)
         return current(self.data.get(name)) or LogState(damaged.file)
 
     def close(self) -> None:
@@ -86,45 +95,73 @@ class LoaderPool:
             source.shared.clear()
 
     def _watch(self, reload_seconds: float) -> None:
-        closed = self._schedule.closed
+        closed, interval = self._schedule.closed, reload_seconds or math.inf
+        looked_at = time.monotonic()
+        due = looked_at + interval
         while not closed.is_set():
-            started, busy_since, pause = time.monotonic(), time.thread_time(), reload_seconds
             try:
-                self._poll()
-                pause = max(pause, (time.thread_time() - busy_since) / IDLE_SHARE)
-                if self._schedule.wait_until_idle(pause if reload_seconds else None):
+                if follow := time.monotonic() >= due:
+                    looked_at = time.monotonic()
+                self._poll(SLICE_SECONDS, follow=follow)
+                due = looked_at + max(interval, self.watcher.following_seconds / IDLE_SHARE)
+                if not self.watcher.is_complete():
+                    self._wait_for_loads(time.monotonic())
+                    closed.wait(0.02)
+                    continue
+                if self._wait_for_loads(due):
                     self._tidy()
-            except Exception:
+            except Exception as error:
                 logger.exception("Looking for changes failed.")
-            if not reload_seconds or closed.wait(started + pause - time.monotonic()):
+                self._describe(f"Looking for changes failed with {error!r}.")
+                due = time.monotonic() + interval
+            if not reload_seconds or closed.wait(due - time.monotonic()):
                 return
-            quiet_until = started + min(QUIET_POLL_SECONDS, QUIET_BACKOFF * (started - self._asked_at))
-            while self._remote and self._asked_at < started and time.monotonic() < quiet_until:
+            quiet_until = looked_at + min(QUIET_POLL_SECONDS, QUIET_BACKOFF * (looked_at - self._asked_at))
+            while self._remote and self._asked_at < looked_at and time.monotonic() < quiet_until:
                 if closed.wait(0.2):
                     return
 
-    def _poll(self) -> None:
+    def _wait_for_loads(self, deadline: float, patience_seconds: float = 0) -> bool:
+        """Whether all runs have been read by then, but for those whose disk hangs."""
+        while True:
+            waits = self._schedule.work_around_stalls()
+            hanging = [
+                name
+                for name, seconds in waits.items()
+                if seconds > max(search.HANG_SECONDS, patience_seconds)
+            ]
+            for name in hanging:
+                self._publisher.warn(name, f"A file of {name} does not answer: its disk may hang.")
+            if self._schedule.wait_until_idle(min(0.2, deadline - time.monotonic()), but_for=hanging):
+                return True
+            if time.monotonic() >= deadline:
+                return False
+
+    def _poll(self, seconds: float = math.inf, *, follow: bool = False) -> None:
         _ = self._saver.saved  # Once, here, and not by each worker.
-        changed, removed = self.watcher.poll()
+        changed, removed = self.watcher.poll(seconds, follow=follow)
         new = [Run(run.name, run.files) for run in changed if not self.data.get(run.name)]
         if new or removed:
             self.data.publish(*new, removed=removed)
-        again, runs = self._publisher.look_again, self.watcher.runs
-        changed += (runs[name] for name in [again.pop() for _ in range(len(again))] if name in runs)
+        if follow or seconds == math.inf:
+            changed += filter(None, map(self.watcher.runs.get, self._publisher.to_read_again()))
         self._describe()
         self._schedule.add(changed, removed)
-        self.listed.set()
+        if self.watcher.listing.is_complete:
+            self.listed.set()
 
-    def _describe(self) -> None:
-        own = (Problem(".", "", None, text) for text in (self.index.failure, *self._cap.warnings) if text)
-        self.data.describe(self.watcher.listing, tuple(own))
+    def _describe(self, failure: str = "") -> None:
+        texts = failure, self.index.failure, *self._cap.warnings
+        self.data.describe(
+            self.watcher.listing, tuple(Problem(".", "", None, text) for text in texts if text)
+        )
 
     def _tidy(self) -> None:
         runs = self.data.snapshot().runs
         if self._saver.start_over_if_dead(runs.values(), DEAD_SHARE):
             for name in runs:
                 # The next request for a run whose points are damaged repairs it.
-                with self._schedule.holding(name), contextlib.suppress(IndexDamaged):
+                with contextlib.suppress(IndexDamaged, NotReady), self._schedule.holding(name):
                     if run := self.data.get(name):
                         self.data.update(run.with_logs(self._saver.save([run])[0]))
         self._cap.enforce()

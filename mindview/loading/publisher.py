@@ -1,9 +1,11 @@
 """Take a batch of runs through loading and saving, and hand them to the requests."""
 
 import contextlib
+import copy
 import logging
 import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Container, Iterable, Iterator
 
 from mindview.loading.run_loader import RunLoader, Stopped
 from mindview.loading.saver import Saver
@@ -12,40 +14,57 @@ from mindview.readers.records import Problem
 from mindview.store.events_data import EventsData
 from mindview.store.run import Run
 
+RETRY_FACTOR = 10  # A run that failed rests so many times as long as the attempt took the processor.
+
 logger = logging.getLogger(__name__)
 
 
 class Publisher:
     def __init__(self, data: EventsData, saver: Saver) -> None:
         self.data, self.saver = data, saver
-        self.look_again: set[str] = set()  # Runs to read at the next poll, even if the listing is the same.
+        self._again: dict[str, float] = {}  # Runs to read again even if the listing is the same, and when.
         self.stopping = threading.Event()
         self.updating: set[int] = set()  # The threads that are in `update`.
 
-    def update(self, batch: Iterable[FoundRun], *, from_scratch: bool = False) -> None:
+    def update(self, batch: Iterable[FoundRun], own: Container[str], *, from_scratch: bool = False) -> None:
         """Whatever goes wrong becomes a warning beside the run's last good data, and is tried again."""
         self.updating.add(threading.get_ident())
         try:
-            self._update(batch, from_scratch)
+            self._update(batch, own, from_scratch)
         finally:
             self.updating.discard(threading.get_ident())
 
-    def _update(self, batch: Iterable[FoundRun], from_scratch: bool) -> None:
+    def _update(self, batch: Iterable[FoundRun], own: Container[str], from_scratch: bool) -> None:
         loaded: list[tuple[RunLoader, Run]] = []
         for found in batch:
             if previous := self.data.get(found.name):  # Else it has been deleted.
                 with self._or_warning([found.name]):
                     loader = self._loader(found, previous, from_scratch, announce=not loaded)
                     loaded.append((loader, loader.load()))
+        loaded = [each for each in loaded if each[1].name in own]  # The others were handed on during a stall.
         with self._or_warning([run.name for _, run in loaded]):
             saved = self.saver.save([run for _, run in loaded])
             for (loader, run), logs in zip(loaded, saved, strict=True):
                 run.logs = logs
                 if loader.look_again:
-                    self.look_again.add(run.name)
+                    self._again[run.name] = time.monotonic() + RETRY_FACTOR * loader.wasted_seconds
                 previous = self.data.get(run.name)
                 if previous and (previous.state != "CACHED" or not run.holds_the_same_as(previous)):
                     self.data.update(run, rewritten=loader.rewritten or _lost_a_file(previous, run))
+
+    def to_read_again(self) -> list[str]:
+        names = [name for name, due in self._again.copy().items() if due <= time.monotonic()]
+        for name in names:
+            del self._again[name]
+        return names
+
+    def warn(self, name: str, message: str) -> None:
+        """Until the run is next read. Nobody waits for it meanwhile."""
+        problem = Problem(name, "", None, message)
+        if (run := self.data.get(name)) and problem not in run.problems:
+            run = copy.copy(run)
+            run.state, run.problems = "CACHED", [*run.problems, problem]
+            self.data.update(run)
 
     def _loader(self, found: FoundRun, previous: Run, from_scratch: bool, *, announce: bool) -> RunLoader:
         first_time = previous.state != "CACHED"
@@ -69,13 +88,9 @@ class Publisher:
             pass
         except Exception as error:
             logger.exception("Updating %s failed.", ", ".join(names))
-            self.look_again.update(names)
-            message = f"Updating this run failed with {error!r}. It is tried again."
-            for run in filter(None, map(self.data.get, names)):
-                if (problem := Problem(run.name, "", None, message)) not in run.problems:
-                    failed = run.with_logs(run.logs)
-                    failed.state, failed.problems = "CACHED", [*run.problems, problem]
-                    self.data.update(failed)
+            for name in names:
+                self._again[name] = 0
+                self.warn(name, f"Updating this run failed with {error!r}. It is tried again.")
 
 
 def _lost_a_file(previous: Run, run: Run) -> bool:

@@ -2,28 +2,25 @@
 
 import contextlib
 import errno
-import functools
-import importlib
-import os
 import posixpath
 import re
 import stat
-import time
-from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timezone
+from email.utils import parsedate_to_datetime
+from typing import Any
+from urllib.parse import quote, unquote
 
 from mindview.errors import BadInput, import_extra
+from mindview.loading.connection import Connection
 from mindview.loading.sources import OUTSIDE, Entries, ReadInto, Status
 from mindview.readers.framing import crc32c
 
-T = TypeVar("T")
 Info = Mapping[str, Any]
 
-RETRY_SECONDS = 0.2, 1  # The pauses between tries. After the last, the next poll tries again.
 _FOLDER: Info = {"type": "directory"}
 # Each store has its own words for these.
-_TIME_KEYS = "LastModified", "last_modified", "mtime", "updated", "modify", "created"
+_TIME_KEYS = "LastModified", "last_modified", "Last-Modified", "mtime", "updated", "modify", "created"
 _VERSION_KEYS = "ETag", "etag", "generation", "md5Hash", "sha"
 
 
@@ -33,58 +30,59 @@ class RemoteSource:
     def __init__(self, url: str) -> None:
         self.url = url
         self.location = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", url).rstrip("/")  # Pages show it: no password.
-        self.name = self.location.rpartition("/")[2]
         self.shared: dict[Any, Any] = {}
+        self._connection = Connection(url)
+        self._is_web = self._connection.protocol in ("http", "https")
+        self.name = (unquote if self._is_web else str)(self.location.rpartition("/")[2])
         self._listed: dict[str, dict[str, Info]] = {}  # The entries of each folder, as last listed.
-        self._connected: tuple[int, Any, str] | None = None
+        self._links: set[str] = set()
 
     def __reduce__(self) -> tuple[type["RemoteSource"], tuple[str]]:
         return RemoteSource, (self.url,)
 
     def check(self) -> "RemoteSource":
         """Raise BadInput unless the place can be reached. A prefix with no objects yet is fine."""
-        is_s3 = re.match("s3a?://", self.url)
-        import_extra(*(("s3fs", "s3") if is_s3 else ("fsspec", "remote")), f"Reading {self.location}")
-        try:
-            store, root = self._store()
+
+        def reach(store: Any, root: str) -> None:
             try:
-                store.info(root)
+                store.info(root) if _is_flat(store) else self._list_root(store, root)
             except FileNotFoundError:
                 if not _is_flat(store) or not root.partition("/")[0]:
                     raise
                 store.ls(root.partition("/")[0])
-        except Exception as error:
-            reason = "there is no such bucket or folder" if isinstance(error, FileNotFoundError) else error
-            raise BadInput(f"Cannot open {self.location}: {str(reason).rstrip('.')}.") from error
+
+        is_s3 = self._connection.protocol in ("s3", "s3a")
+        import_extra(*(("s3fs", "s3") if is_s3 else ("fsspec", "remote")), f"Reading {self.location}")
+        try:
+            self._connection.ask(reach)
+        except OSError as error:
+            raise BadInput(f"Cannot open {self.location}: {error.strerror or error}.") from error
         return self
 
-    def _store(self) -> tuple[Any, str]:
-        if not self._connected or self._connected[0] != os.getpid():  # Connections do not survive a fork.
-            connect = importlib.import_module("fsspec.core").url_to_fs
-            store, root = connect(self.url, use_listings_cache=False, skip_instance_cache=True)
-            self._connected = os.getpid(), store, root.rstrip("/")
-        return self._connected[1:]
-
-    def _key(self, path: str) -> str:
-        root, below = self._store()[1], path.removeprefix(self.location)
-        return root + below if root or not _is_flat(self._store()[0]) else below.lstrip("/")
+    def _key(self, store: Any, root: str, path: str) -> str:
+        below = path.removeprefix(self.location)
+        if self._is_web:
+            return root + quote(below)
+        return below.lstrip("/") if not root and _is_flat(store) else root + below or "/"
 
     def status(self, path: str) -> Status:
         """A search starts by asking for the root. An object store then lists all depths at once."""
         if path == self.location:
-            return _status(_retrying(self._list_root))
+            return _status(self._connection.ask(self._list_root))
         folder, _, name = path.rpartition("/")
         if not (info := self._listed.get(folder, {}).get(name)):
             raise FileNotFoundError(errno.ENOENT, "there is no such file")
-        if info["type"] != "directory" and info["size"] is None:
-            return _status(_retrying(functools.partial(self._store()[0].info, info["name"])))
+        if info["type"] == "link" or (info["type"] != "directory" and info["size"] is None):
+            info = self._connection.ask(lambda store, root: store.info(self._key(store, root, path)))
         return _status(info)
 
-    def _list_root(self) -> Info:
-        store, root = self._store()
+    def _list_root(self, store: Any, root: str) -> Info:
+        if self._is_web:  # Everything is a file there, and a folder is a page with links below it.
+            with contextlib.suppress(FileNotFoundError):
+                if store.info(f"{root}/").get("mimetype", "text/html") == "text/html":
+                    return _FOLDER
         if not _is_flat(store):
-            own = [info for info in store.ls(root, detail=True) if info["name"].strip("/") == root.strip("/")]
-            return store.info(root) if own and own[0]["type"] != "directory" else _FOLDER
+            return dict(store.info(root or "/"))
         listed: dict[str, dict[str, Info]] = {}
         for key, info in store.find(root, detail=True).items():
             below = key.lstrip("/").removeprefix(root.lstrip("/")).strip("/")
@@ -97,18 +95,33 @@ class RemoteSource:
         return _FOLDER
 
     def entries(self, folder: str) -> Entries:
-        store, key = self._store()[0], self._key(folder)
-        if not _is_flat(store):
-            self._listed[folder] = {
-                info["name"].rstrip("/").rpartition("/")[2]: info
-                for info in _retrying(lambda: store.ls(key, detail=True))
-                if len(info["name"].strip("/")) > len(key.strip("/"))
-            }
+        def list_folder(store: Any, root: str) -> None:
+            if not _is_flat(store):
+                key = self._key(store, root, folder)
+                infos = store.ls(f"{key}/" if self._is_web else key, detail=True)
+                self._listed[folder] = {name: info for info in infos if (name := self._name(info, key))}
+
+        self._connection.ask(list_folder)
         found = Entries([], [], [])
+        # With no inodes to tell a loop by, links are followed only one deep.
+        below_a_link = f"{folder}/".startswith(tuple(self._links))
         for name, info in self._listed.get(folder, {}).items():
-            if name:
+            if info["type"] != "link":
                 (found.folders if info["type"] == "directory" else found.files).append(name)
+            elif not below_a_link:
+                found.links.append(name)
+                self._links.add(f"{folder}/{name}/")
         return found
+
+    def _name(self, info: Info, folder: str) -> str | None:
+        """None for what is no entry of the folder, such as a page's links to its parent, or to sort it."""
+        path: str = info["name"]
+        if self._is_web:
+            if re.search("[?#]", path):
+                return None
+            path, folder = unquote(path), unquote(folder)
+        parent, _, name = posixpath.normpath(path).rpartition("/")
+        return name if parent.strip("/") == posixpath.normpath(folder).strip("/") else None
 
     def inside(self, folder: str, name: str) -> str:
         name = posixpath.normpath(name.replace("\\", "/").removeprefix(f"{folder}/"))
@@ -118,44 +131,36 @@ class RemoteSource:
 
     @contextlib.contextmanager
     def open(self, path: str) -> Iterator[ReadInto]:
-        def fetch(start: int, end: int) -> bytes:
-            store, key = self._store()[0], self._key(path)
-            try:
-                content: bytes = store.cat_file(key, start=start, end=end)
-            except Exception as error:
-                # Stores refuse a range that starts at the end, each in its own way.
-                if isinstance(error, FileNotFoundError) or start < store.size(key):
-                    raise
-                return b""
-            return content[start:end] if len(content) > end - start else content  # Ranges were not honoured.
+        def read_into(view: memoryview, start: int) -> int:
+            def fetch(store: Any, root: str) -> bytes:
+                return self._fetch(store, self._key(store, root, path), start, start + len(view))
 
-        def read_into(view: memoryview, offset: int) -> int:
-            content = _retrying(functools.partial(fetch, offset, offset + len(view))) if len(view) else b""
+            content = self._connection.ask(fetch) if len(view) else b""
             view[: len(content)] = content
             return len(content)
 
         yield read_into
 
+    def _fetch(self, store: Any, key: str, start: int, end: int) -> bytes:
+        if self._connection.protocol in ("sftp", "ssh"):
+            with store.open(key) as file:  # A plain read would wait for each 32 KB in turn.
+                size = min(end, file.stat().st_size) - start
+                return b"".join(file.readv([(start, size)])) if size > 0 else b""
+        try:
+            content: bytes = store.cat_file(key, start=start, end=end)
+        except Exception as error:
+            # Stores refuse a range that starts at the end, each in its own way.
+            if isinstance(error, FileNotFoundError) or start < store.size(key):
+                raise
+            return b""
+        # A web server may ignore the range, and send the whole file.
+        is_whole = self._is_web and start and start + len(content) > store.size(key)
+        return content[start:end] if is_whole or len(content) > end - start else content
+
 
 def _is_flat(store: Any) -> bool:
     """Whether the store has its own `find`, as object stores do, which lists all depths at once."""
     return not getattr(store, "_find", store.find).__module__.startswith(("fsspec.spec", "fsspec.asyn"))
-
-
-def _retrying(request: Callable[[], T]) -> T:
-    """Whatever a store's client raises becomes an OSError."""
-    pauses = iter(RETRY_SECONDS)
-    while True:
-        try:
-            return request()
-        except FileNotFoundError as error:
-            raise FileNotFoundError(errno.ENOENT, "there is no such file") from error
-        except PermissionError:
-            raise
-        except Exception as error:
-            if (pause := next(pauses, None)) is None:
-                raise OSError(errno.EIO, str(error).rstrip(".") or type(error).__name__) from error
-            time.sleep(pause)
 
 
 def _status(info: Info) -> Status:
@@ -164,10 +169,18 @@ def _status(info: Info) -> Status:
         return Status(stat.S_IFDIR)
     changed = next((info[key] for key in _TIME_KEYS if info.get(key)), 0)
     version = repr([changed, info["size"], *map(info.get, _VERSION_KEYS)])
-    if isinstance(changed, str):
-        with contextlib.suppress(ValueError):
-            changed = datetime.fromisoformat(changed.replace("Z", "+00:00"))
-    seconds = (
-        changed.timestamp() if isinstance(changed, datetime) else 0 if isinstance(changed, str) else changed
-    )
-    return Status(stat.S_IFREG, info["size"] or 0, int(seconds * 1e9), crc32c(version.encode()))
+    return Status(stat.S_IFREG, info["size"] or 0, int(_seconds(changed) * 1e9), crc32c(version.encode()))
+
+
+def _seconds(time: datetime | str | float) -> float:
+    if isinstance(time, str):
+        try:
+            if time[:14].isdigit():  # FTP's.
+                time = datetime.strptime(time[:14], "%Y%m%d%H%M%S").replace(tzinfo=timezone.utc)
+            elif time[0].isdigit():
+                time = datetime.fromisoformat(time.replace("Z", "+00:00"))
+            else:
+                time = parsedate_to_datetime(time)
+        except ValueError:
+            return 0
+    return time.timestamp() if isinstance(time, datetime) else time

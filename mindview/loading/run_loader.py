@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Mapping
 
+from msgspec.structs import replace
+
 from mindview.loading import log_file
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.loading.watcher import FoundRun
@@ -35,6 +37,7 @@ class RunLoader:
         self._previous = previous
         self.rewritten = False  # A file did more than grow.
         self.look_again = False  # At the next poll, even if the listing is the same.
+        self.wasted_seconds = 0.0  # On files that could not be read.
         self._logs: list[LogState] = []
         self._problems: list[Problem] = []
         self._shown_at = time.monotonic()
@@ -48,22 +51,23 @@ class RunLoader:
 
     def _load(self) -> Run:
         for file in self.found.files:
-            known = self.known.get(file.key)
+            known, started = self.known.get(file.key), time.thread_time()
             try:
                 self._logs.append(
                     self._read(file, known if known and known.file.format == file.format else None)
                 )
-            except FileNotFoundError:
-                self.look_again = True
             except IndexDamaged:
                 raise
             except Exception as error:
                 self._logs += [known] if known else []
+                self.wasted_seconds += time.thread_time() - started
                 self._note_failure(file, error)
         return self._run("CACHED", self._logs)
 
     def _note_failure(self, file: SourceFile, error: Exception) -> None:
         self.look_again = True
+        if isinstance(error, FileNotFoundError):
+            return  # The next look says whether it was deleted.
         if isinstance(error, Unfinished):
             if file.part or file.changed_within(5):
                 return
@@ -88,7 +92,10 @@ class RunLoader:
                 known, self.rewritten = None, True
             if known and known.file == listed and known.end == listed.size:
                 return known
-            for log in log_file.read_on(known or LogState(listed), file, reader, self.index):
+            # Only the last state has the file's stamp, so that no earlier one passes for complete.
+            for log in log_file.read_on(
+                known or LogState(replace(listed, ctime_ns=0)), file, reader, self.index
+            ):
                 if time.monotonic() - self._shown_at > PROGRESS_SECONDS:
                     self.progress(self._run("CACHING", [*self._logs, log]))
                     self._shown_at = time.monotonic()

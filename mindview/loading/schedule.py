@@ -7,21 +7,30 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from mindview.loading.open_file import release_buffer
+from mindview.errors import NotReady
+from mindview.loading.open_file import reading_since, release_buffer
 from mindview.loading.watcher import FoundRun
 
 BATCH_SECONDS = 0.01  # Small runs that are read within this time are saved and published together.
+STALL_SECONDS = 1  # A worker that has waited so long for a local disk gets a stand-in.
+MAX_STALLED = 32
+HOLD_SECONDS = 30
+
+# It gets runs to read, and the names of those that are still its own when it has read them.
+Work = Callable[[Iterator[FoundRun], dict[str, FoundRun]], None]
 
 
 class Schedule:
     """`work` is called with one batch of runs after another. No run is in two batches at once."""
 
-    def __init__(self, work: Callable[[Iterator[FoundRun]], None], threads: int) -> None:
+    def __init__(self, work: Work, threads: int) -> None:
         self._work, self._threads = work, threads
-        self._executor = ThreadPoolExecutor(threads, "loader")
+        self._executor = ThreadPoolExecutor(threads + MAX_STALLED, "loader")
         self._changed = threading.Condition()  # Guards the fields below.
         self._queue: OrderedDict[str, FoundRun] = OrderedDict()
         self._active: set[str] = set()
+        self._batches: dict[int, dict[str, FoundRun]] = {}  # By thread.
+        self._stalled: dict[int, str] = {}  # Threads that no longer count as workers, and the run of each.
         self._workers = 0
         self.closed = threading.Event()
 
@@ -40,22 +49,46 @@ class Schedule:
                 for name in reversed([name for name in names if name in self._queue]):
                     self._queue.move_to_end(name, last=False)
 
+    def work_around_stalls(self) -> dict[str, float]:
+        """Give a stalled worker's other runs to a stand-in. Returns how long each stalled run has waited."""
+        now, waits = time.monotonic(), {}
+        with self._changed:
+            for thread, batch in self._batches.items():
+                *others, last = batch
+                if (seconds := now - reading_since.get(thread, now)) < STALL_SECONDS or batch[
+                    last
+                ].source.remote:
+                    continue
+                waits[last] = seconds
+                if thread not in self._stalled:
+                    self._stalled[thread] = last
+                    self._workers -= 1
+                    self._active.difference_update(others)
+                    for name in others:
+                        self._queue.setdefault(name, batch.pop(name))
+                    self._start_workers()
+        return waits
+
     @contextlib.contextmanager
     def holding(self, name: str) -> Iterator[None]:
         """Keep the workers off a run."""
         with self._changed:
-            self._changed.wait_for(lambda: name not in self._active)
+            stalled = name in self._stalled.values()
+            if stalled or not self._changed.wait_for(lambda: name not in self._active, HOLD_SECONDS):
+                raise NotReady(f"Still reading the run {name!r}. Ask again later.")
             self._active.add(name)
         try:
             yield
         finally:
             self._release([name])
 
-    def wait_until_idle(self, seconds: float | None = None) -> bool:
+    def wait_until_idle(self, seconds: float, but_for: Iterable[str] = ()) -> bool:
+        def is_idle() -> bool:
+            return self.closed.is_set() or (self._active <= ignored and self._queue.keys() <= ignored)
+
+        ignored = set(but_for)
         with self._changed:
-            return self._changed.wait_for(
-                lambda: self.closed.is_set() or not (self._queue or self._active), seconds
-            )
+            return self._changed.wait_for(is_idle, seconds)
 
     def close(self) -> None:
         self.closed.set()
@@ -67,35 +100,39 @@ class Schedule:
     def _start_workers(self) -> None:
         # For small runs a second thread would only fight for the GIL.
         large = sum(not run.is_small for run in self._queue.values())
-        busy = min(self._workers, len(self._active))
+        busy = min(self._workers, len(self._batches) - len(self._stalled))
         wanted = min(self._threads, busy + min(len(self._queue), 1 + large))
         while self._workers < wanted and not self.closed.is_set():
             self._workers += 1
             self._executor.submit(self._run_batches)
 
     def _run_batches(self) -> None:
-        while first := self._take():
-            names = [first.name]
+        thread = threading.get_ident()
+        while first := self._take(thread):
+            batch = self._batches[thread]
             try:
-                self._work(self._batch(first, names))
+                self._work(self._batch(thread, first), batch)
             finally:
-                self._release(names)
+                with self._changed:
+                    del self._batches[thread]
+                    self._workers += self._stalled.pop(thread, None) is not None
+                    self._release(list(batch))
         release_buffer()
 
-    def _batch(self, first: FoundRun, names: list[str]) -> Iterator[FoundRun]:
+    def _batch(self, thread: int, first: FoundRun) -> Iterator[FoundRun]:
         due = time.monotonic() + BATCH_SECONDS
         yield first
-        while time.monotonic() < due and (found := self._take(only_small=True)):
-            names.append(found.name)
+        while time.monotonic() < due and (found := self._take(thread, only_small=True)):
             yield found
 
-    def _take(self, *, only_small: bool = False) -> FoundRun | None:
+    def _take(self, thread: int, *, only_small: bool = False) -> FoundRun | None:
         """A worker that asks for any run, and gets none, has ended."""
         with self._changed:
             found = next((run for name, run in self._queue.items() if name not in self._active), None)
             if found and (not only_small or found.is_small):
                 self._active.add(found.name)
-                return self._queue.pop(found.name)
+                self._batches.setdefault(thread, {})[found.name] = self._queue.pop(found.name)
+                return found
             if not only_small:
                 self._workers -= 1
             return None

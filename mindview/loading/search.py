@@ -1,22 +1,33 @@
-"""Search one log folder, and sort the files that it holds into runs."""
+"""Keep a picture of one log folder current, in slices of time, so that known logs never wait for a search.
 
-import contextlib
+A look follows the logs that are known, then lists the folders that are new or have changed, and spends what
+is left of its allowance on listing the others in turn: in a mounted bucket, no folder ever seems to change.
+"""
+
+import functools
+import math
 import re
-from collections import deque
-from collections.abc import Iterator, Mapping
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
-from mindview.loading.folders import GONE, Folder, visit
-from mindview.loading.open_file import OpenFile, cannot_read
-from mindview.loading.sources import Source
-from mindview.readers.formats import FORMATS, file_order
-from mindview.readers.log_format import LogFile, Reader, Unfinished
-from mindview.readers.records import Listing, Problem, SourceFile
+from mindview.loading import folders, grouping
+from mindview.loading.errands import PATIENCE_SECONDS, Errand, Errands
+from mindview.loading.folders import STILL_SHOWN, Folder
+from mindview.loading.grouping import Files, Group
+from mindview.loading.sources import Source, below, valid_unicode
+from mindview.readers.formats import FORMATS
+from mindview.readers.records import Listing, NearMiss, Problem
 
+HANG_SECONDS = 5  # A call that is out for longer gets a warning, and is not waited for.
+REMOTE_HANG_SECONDS = 120
+ROUND_SHARE = 0.01  # Of a core, for listing folders that do not seem to have changed.
+ROUND_SECONDS = 0.02  # At least this much of it can be spent in one look.
+MAX_LISTED = 100  # Problems, and near misses.
 PROFILE = re.compile(r"(?:^|/)(?:profiler[^/]*|[^/]*_ascend_ms|rank_\d+)$")
-
-Files = tuple[SourceFile, ...]
 
 
 class Search:
@@ -24,107 +35,167 @@ class Search:
         self.source = source
         self.runs: dict[str, Files] = {}  # Files in the order written.
         self.listing = Listing()
-        self._folders: dict[str, Folder] = {}
-        self._settled: dict[str, tuple[Files, dict[str, Files]]] = {}  # The runs that a folder's files made.
+        self.following_seconds = 0.0  # The processor time that the last look took to follow known logs.
+        self._hang_seconds = REMOTE_HANG_SECONDS if source.remote else HANG_SECONDS
+        self._errands = Errands(REMOTE_HANG_SECONDS if source.remote else PATIENCE_SECONDS)
+        self._folders = {source.location: Folder(".", source.location)}
+        self._groups: dict[str, Group] = {}
+        self._due = OrderedDict.fromkeys(self._folders)  # Folders that are new, or have changed.
+        self._round: deque[str] = deque()  # What is left of the current round of all folders.
+        self._followed: list[str] = []  # Folders with logs, and those above them.
+        self._allowance, self._looked_at = 0.0, time.monotonic()
+        self._thorough = False  # Every folder below one that is due is due too.
+        self._changed = True
+        self._hanging: list[str] = []
 
-    def look(self) -> None:
-        known, self._folders = self._folders, {}
-        queue = deque([Folder(".", self.source.location)])
-        while queue:
-            folder = queue.popleft()
-            folder = known.get(folder.path, folder)
-            try:
-                folder = visit(self.source, folder)
-            except OSError as error:
-                if error.errno in GONE and folder.name != ".":
-                    continue
-                shown = folder.path if folder.name == "." else folder.name
-                message = cannot_read(shown, error)
-                if error.errno in GONE:
-                    folder = Folder(".", folder.path)
-                elif folder.children or folder.candidates:
-                    message += " What was read before is still shown."
-                folder = replace(folder, problems=[Problem(folder.name, "", None, message)])
-            self._folders[folder.path] = folder
-            queue += map(folder.child, folder.children)
+    def __getstate__(self) -> dict[str, Any]:
+        """Calls that are out stay with this process, so the other makes them again."""
+        if self._errands.waiting():
+            self.start_over()
+        return {**self.__dict__, "_errands": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _errands=Errands())
+
+    def is_complete(self, patience_seconds: float = 0) -> bool:
+        """Whether nothing is left to list, but for folders that hang, and have for so long."""
+        waits = self._errands.waiting().items()
+        return not self._due and all(name in self._hanging and out > patience_seconds for name, out in waits)
+
+    def start_over(self) -> None:
+        """Have every folder listed again, by the next looks."""
+        self._due[self.source.location] = None
+        self._thorough = True
+
+    def look(self, seconds: float = math.inf, *, follow: bool = False) -> None:
+        """List what is due, for about so long. `follow` starts by looking for changes."""
+        if follow and self.source.remote and not self._due:
+            self.start_over()  # One listing of a bucket has all there is to know.
+        elif follow and not self.source.remote:
+            self._errands.run(self._follow())
+        deadline = time.monotonic() + seconds
+        self._errands.run(self._list_due(deadline))
+        if follow and not self.source.remote:
+            self._errands.run(self._list_in_turn(deadline))
         self._gather()
+        self._thorough &= not self.is_complete()
+
+    def _errand(self, look: Callable[[Source, Folder], Folder], folder: Folder) -> Errand:
+        call = functools.partial(look, self.source, folder)
+        return Errand(
+            folder.path, folder.identity[0], call, self._keep if look is folders.visit else self._note
+        )
+
+    def _follow(self) -> Iterator[Errand]:
+        started = time.thread_time()
+        for path in self._followed:
+            if folder := self._folders.get(path):
+                yield self._errand(folders.follow, folder)
+        self.following_seconds = max(0, time.thread_time() - started)
+
+    def _list_due(self, deadline: float) -> Iterator[Errand]:
+        while self._due and time.monotonic() < deadline:
+            if folder := self._folders.get(self._due.popitem(last=False)[0]):
+                folder.trusted_until *= not self._thorough
+                yield self._errand(folders.visit, folder)
+
+    def _list_in_turn(self, deadline: float) -> Iterator[Errand]:
+        now, then = time.monotonic(), self._looked_at
+        self._allowance = min(self._allowance, 0) + max(ROUND_SECONDS, ROUND_SHARE * (now - then))
+        self._round, self._looked_at = self._round or deque(self._folders), now
+        while self._round and self._allowance > 0 and time.monotonic() < deadline:
+            if folder := self._folders.get(self._round.popleft()):
+                started = time.thread_time()
+                yield self._errand(folders.visit, folder)
+                self._allowance -= max(0, time.thread_time() - started)  # It may be another thread's by now.
+        yield from self._list_due(deadline)
+
+    def _note(self, folder: Folder) -> None:
+        if (known := self._folders.get(folder.path)) and folder is not known:
+            self._folders[folder.path] = folder
+            self._changed |= folder.candidates != known.candidates
+            if folder.stamp is None:
+                self._due[folder.path] = None
+                self._due.move_to_end(folder.path, last=False)
+
+    def _keep(self, folder: Folder) -> None:
+        if not (known := self._folders.get(folder.path)):
+            return  # It went while it was being listed.
+        self._folders[folder.path] = folder
+        self._changed = self._changed or folder != replace(
+            known, stamp=folder.stamp, trusted_until=folder.trusted_until
+        )
+        if known.children:
+            self._forget(known, set(known.children).difference(folder.children))
+        for entry in folder.children if not (self.source.remote and folder.problem) else ():
+            if (path := folder.path_of(entry)) not in self._folders:
+                self._folders[path], self._due[path] = folder.child(entry), None
+            elif self._thorough:
+                self._due[path] = None
+
+    def _forget(self, parent: Folder, entries: Iterable[str]) -> None:
+        for entry in entries:
+            if child := self._folders.pop(parent.path_of(entry), None):
+                self._forget(child, child.children)
 
     def _gather(self) -> None:
-        listing = Listing()
-        by_run: dict[str, list[SourceFile]] = {}
-        inherited: dict[str, list[SourceFile]] = {}
+        if self._changed or not all(group.files for group in self._groups.values()):
+            found = (each for folder in self._folders.values() for each in folder.candidates)
+            by_folder = grouping.files_by_folder(each for each in found if each.verdict is True)
+            self._groups = {name: self._groups.get(name) or Group() for name in by_folder}
+            self._errands.run(self._regroup(by_folder))
+            self._changed = True
+        hanging = [name for name, seconds in self._errands.waiting().items() if seconds > self._hang_seconds]
+        if self._changed or hanging != self._hanging:
+            self._changed, self._hanging = False, hanging
+            self.runs = {name: files for group in self._groups.values() for name, files in group.runs.items()}
+            self.listing = self._describe()
+
+    def _regroup(self, by_folder: dict[str, Files]) -> Iterator[Errand]:
+        def keep(name: str, group: Group) -> None:
+            self._groups[name], self._changed = group, True
+
+        for name, files in by_folder.items():
+            if files != (earlier := self._groups[name]).files:
+                earlier.files = ()
+                call = functools.partial(grouping.group, self.source, name, files, earlier)
+                yield Errand(f"{files[0].path}/.", name, call, functools.partial(keep, name))
+
+    def _describe(self) -> Listing:
+        listing, followed = Listing(), {self.source.location}
+        problems = [
+            Problem(name, "", None, group.problem) for name, group in self._groups.items() if group.problem
+        ]
+        for path in self._hanging:
+            name = self._name_of(path.removesuffix("/."))
+            message = f"{path if name == '.' else name} does not answer: its disk may hang.{STILL_SHOWN}"
+            problems.append(Problem(name, "", None, message))
         for folder in self._folders.values():
-            listing.problems += folder.problems
+            parent = self._folders.get(folder.path.rpartition("/")[0]) if folder.problem else None
+            if folder.problem and not (parent and parent.problem):
+                problems.append(Problem(folder.name, "", None, folder.problem))
             if folder.is_dump:
                 listing.dumps[folder.name] = folder.path
             elif PROFILE.search(folder.name):
                 listing.profiles.append(folder.name)
-            for each in folder.candidates.values():
-                if each.verdict is True:
-                    role = FORMATS[each.file.format].role
-                    if role == "apart":
-                        listing.files[below(each.run, each.file.name)] = each.file
-                    else:
-                        (inherited if role == "inherited" else by_run).setdefault(each.run, []).append(
-                            each.file
-                        )
-        settled, self._settled, runs = self._settled, {}, {}
-        for name, found in by_run.items():
-            files = tuple(found + _inherited(name, inherited) if inherited else found)
-            if name in settled and settled[name][0] == files:
-                made = settled[name][1]
-            else:
-                try:
-                    made = self._runs_of(name, files)
-                except Exception as error:
-                    if not isinstance(error, Unfinished):
-                        names = ", ".join(file.name for file in files[:3])
-                        listing.problems.append(Problem(name, "", None, cannot_read(names, error)))
-                    files, made = (), settled[name][1] if name in settled else {}
-            self._settled[name] = () if any(file.changed_within() for file in files) else files, made
-            runs.update(made)
-        self.runs, self.listing = runs, listing
+            is_followed = bool(folder.problem)
+            for each in folder.candidates:
+                file, row = each.file, FORMATS[each.file.format]
+                is_followed |= each.verdict in (True, None)
+                if each.error:
+                    problems.append(Problem(each.run, file.name, None, each.error))
+                if each.verdict is True and row.role == "apart":
+                    listing.files[below(each.run, file.name)] = file
+                elif isinstance(each.verdict, str) and len(listing.near_misses) < MAX_LISTED:
+                    listing.near_misses.append(NearMiss(below(each.run, file.name), row.title, each.verdict))
+            path = folder.path
+            while is_followed and path not in followed and path in self._folders:
+                followed.add(path)
+                path = path.rpartition("/")[0]
+        if more := problems[MAX_LISTED:]:
+            problems[MAX_LISTED:] = [Problem(".", "", None, f"{len(more):,} more places cannot be read.")]
+        self._followed, listing.problems = sorted(followed), problems
+        return listing
 
-    def _runs_of(self, name: str, files: Files) -> dict[str, Files]:
-        """The folder's own run, if its files make one, and those that its formats put below it."""
-        runs: dict[str, list[SourceFile]] = {}
-        for format in dict.fromkeys(file.format for file in files):
-            reader = FORMATS[format].reader
-            with contextlib.ExitStack() as stack:
-                own = [stack.enter_context(OpenFile(self.source, f)) for f in files if f.format == format]
-                chosen = reader.select(own, [file for file in files if file.format != format])
-                for title, group in chosen.items() if isinstance(chosen, Mapping) else [("", chosen)]:
-                    if reader.changes == "database":
-                        runs.update(part for file in group for part in _parts(reader, file))
-                    else:
-                        runs.setdefault(title, []).extend(file.listed for file in group)
-        side = [file for file in runs.get("", ()) if not FORMATS[file.format].makes_a_run]
-        return {
-            below(name, title) if title else name: _in_order(
-                kept + side if title and not kept[0].part else kept
-            )
-            for title, kept in runs.items()
-            if any(FORMATS[file.format].makes_a_run for file in kept)
-        }
-
-
-def _parts(reader: Reader, file: LogFile) -> Iterator[tuple[str, list[SourceFile]]]:
-    for title, (key, version, updated) in reader.parts(file).items():
-        part = replace(file.listed, size=0, mtime_ns=int(updated * 1e9), ctime_ns=version, part=key)
-        yield f"{part.name}/{title}", [part]
-
-
-def _in_order(files: list[SourceFile]) -> Files:
-    return tuple(sorted(files, key=lambda file: file_order(file.name)) if len(files) > 1 else files)
-
-
-def _inherited(name: str, by_folder: dict[str, list[SourceFile]]) -> list[SourceFile]:
-    """The files of the nearest folder at or above a run that has any."""
-    ups = ""
-    while name not in by_folder and name != ".":
-        name, ups = name.rpartition("/")[0] or ".", ups + "../"
-    return [replace(file, name=ups + file.name) for file in by_folder.get(name, ())]
-
-
-def below(folder: str, name: str) -> str:
-    return name if folder in ("", ".") else f"{folder}/{name}"
+    def _name_of(self, path: str) -> str:
+        return valid_unicode(path[len(self.source.location) :].strip("/")) or "."

@@ -46,3 +46,12 @@ class Source(Protocol):
 def read_at(read_into: ReadInto, offset: int, size: int) -> bytes:
     view = memoryview(bytearray(size))
     return bytes(view[: read_into(view, offset)])
+
+
+def below(folder: str, name: str) -> str:
+    return name if folder in ("", ".") else f"{folder}/{name}"
+
+
+def valid_unicode(name: str) -> str:
+    """A file name that is not UTF-8, with the odd bytes spelt out."""
+    return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")

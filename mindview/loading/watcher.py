@@ -1,12 +1,14 @@
 """Notice which runs are new, changed or gone."""
 
+import math
+import operator
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mindview.loading.search import Search, below
-from mindview.loading.sources import Source
+from mindview.loading.search import Search
+from mindview.loading.sources import Source, below
 from mindview.readers.records import Listing, SourceFile
 
 SMALL_RUN_BYTES = 256 << 10
@@ -33,24 +35,48 @@ class SummaryWatcher:
         self.runs: dict[str, FoundRun] = {}
         self.listing = Listing()
         self._searches = {prefix: Search(source) for prefix, source in sources.items()}
+        self._merged = [search.listing for search in self._searches.values()]  # A search replaces its own.
 
-    def poll(self) -> tuple[list[FoundRun], list[str]]:
-        """The runs that are new or changed, and the names of those that are gone."""
+    @property
+    def following_seconds(self) -> float:
+        return sum(search.following_seconds for search in self._searches.values())
+
+    def is_complete(self, patience_seconds: float = 0) -> bool:
+        return all(search.is_complete(patience_seconds) for search in self._searches.values())
+
+    def start_over(self) -> None:
+        for search in self._searches.values():
+            search.start_over()
+
+    def poll(self, seconds: float = math.inf, *, follow: bool = False) -> tuple[list[FoundRun], list[str]]:
+        """Go on searching. Gives the runs that are new or changed, and the names of those that are gone."""
         ready, self._head_start = self._head_start(), dict
         self._searches |= ready
-        runs, merged = {}, Listing()
         for prefix, search in self._searches.items():
-            source = search.source = self.sources[prefix]
+            search.source = self.sources[prefix]
             if prefix not in ready:
-                search.look()
+                search.look(seconds, follow=follow)
+        is_complete = self.listing.is_complete or self.is_complete()
+        listings = [search.listing for search in self._searches.values()]
+        if all(map(operator.is_, listings, self._merged)) and is_complete == self.listing.is_complete:
+            return [], []
+        self._merged, previous = listings, self.runs
+        self._merge(Listing(is_complete=is_complete))
+        changed = [run for name, run in self.runs.items() if previous.get(name) != run]
+        return changed, [name for name in previous if name not in self.runs]
+
+    def _merge(self, merged: Listing) -> None:
+        runs = {}
+        for prefix, search in self._searches.items():
             for name, files in search.runs.items():
                 name = below(prefix, name)
-                runs[name] = FoundRun(name, source, files)
+                runs[name] = FoundRun(name, search.source, files)
             listing = search.listing
             merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())
             merged.files.update((below(prefix, name), file) for name, file in listing.files.items())
             merged.profiles += (below(prefix, name) for name in listing.profiles)
             merged.problems += (replace(item, run=below(prefix, item.run)) for item in listing.problems)
-        previous, self.runs, self.listing = self.runs, runs, merged
-        changed = [run for name, run in runs.items() if previous.get(name) != run]
-        return changed, [name for name in previous if name not in runs]
+            merged.near_misses += (
+                replace(item, file=below(prefix, item.file)) for item in listing.near_misses
+            )
+        self.runs, self.listing = runs, merged

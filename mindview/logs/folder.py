@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from mindview.cache import Cache
-from mindview.errors import BadInput, NotFound
+from mindview.errors import NotFound, NotReady
 from mindview.loading.copies import local_copy
 from mindview.loading.local import LocalSource
-from mindview.loading.open_file import OpenFile
 from mindview.loading.pool import LoaderPool
 from mindview.loading.sources import Source
 from mindview.loading.watcher import HeadStart, SummaryWatcher
+from mindview.logs.payloads import log_of
 from mindview.readers.formats import FORMATS, natural_key
 from mindview.readers.framing import MAX_RECORD_BYTES
 from mindview.readers.records import Item, Problem, SourceFile
-from mindview.readers.wire import Malformed
 from mindview.store.events_data import EventsData, Snapshot
 from mindview.store.index import Index, index_folder
 from mindview.store.run import Run
@@ -103,7 +102,8 @@ class Logs:
 
     def wait_until_listed(self) -> None:
         """Before the first listing, no name can be said to be unknown."""
-        self.pool.listed.wait(LISTING_WAIT_SECONDS)
+        if not self.pool.listed.wait(LISTING_WAIT_SECONDS):
+            raise NotReady(f"Still searching the log folder after {LISTING_WAIT_SECONDS} s. Ask again later.")
 
     def snapshot(self) -> Snapshot:
         self.pool.ask_for()
@@ -115,9 +115,9 @@ class Logs:
     def runs(self, names: Iterable[str] = ()) -> list[Run]:
         """The named runs, which go to the front of the loading queue; with no names, all in natural order."""
         names = list(dict.fromkeys(names))
-        if names:
+        if not all(map(self.data.get, names)):
             self.wait_until_listed()
-            self.pool.ask_for(names)
+        self.pool.ask_for(names)
         runs = self.snapshot().runs
         if not names:
             known, names = self._sorted
@@ -147,19 +147,8 @@ class Logs:
 
     def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
-        try:
-            with OpenFile(self.source_of(item.file), item.file) as file:
-                return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
-        except Malformed:
-            raise BadInput(
-                f"{item.file.name} has changed since it was read. Try again.", "log_changed"
-            ) from None
-        except ValueError as error:
-            raise BadInput(f"Cannot read a value of {item.file.name}: {error}.", "unreadable") from error
-        except OSError as error:
-            raise NotFound(
-                f"Cannot read {item.file.name}: {error.strerror or error}.", "log_changed"
-            ) from error
+        with log_of(self.source_of(item.file), item) as file:
+            return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
 
     def local_path(self, file: SourceFile) -> Path:
         """The file itself, or a copy of a remote one."""

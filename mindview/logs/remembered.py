@@ -4,7 +4,9 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from mindview.errors import BadInput
 from mindview.logs.folder import Logs
+from mindview.logs.payloads import LOG_CHANGED
 from mindview.readers.records import Item, Problem
 from mindview.store.run import Run
 
@@ -24,9 +26,13 @@ def remembered(derive: Callable[[Logs, Run], T]) -> Callable[[Logs, Run], T]:
 def decoded(logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes], T]) -> T | None:
     from google.protobuf.message import DecodeError
 
-    payload = logs.payload(item)
     try:
-        return decode(payload)
+        return decode(logs.payload(item))
+    except BadInput as error:
+        if error.code != LOG_CHANGED:
+            raise
+        logs.report(Problem(run.name, item.file.name, None, str(error)))  # Its run is about to be read again.
+        return None
     except (DecodeError, ValueError, RecursionError) as error:
         reason = error if isinstance(error, ValueError) else "it is malformed"
         message = f"Skipped {what} at step {item.step}: {reason}."

@@ -1,9 +1,10 @@
 """Open a log folder, and wait for its runs. `web` and `cli` get the handles that queries take here."""
 
+import functools
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from mindview.errors import NotFound, NotReady
+from mindview.errors import BadInput, NotFound, NotReady
 from mindview.loading import head_start
 from mindview.logs.folder import Location, Logs, open_sources
 from mindview.logs.indexing import build_index
@@ -20,7 +21,11 @@ def open_after_fork(
     logdir: Location | Mapping[str, Location], workspace: Location | None, title: str, **options: bool
 ) -> Callable[[], Logs]:
     """Check the folder now, and give the function that opens it in the child of the next fork."""
-    sources = open_sources(logdir, **options)
+    check = functools.partial(open_sources, logdir, **options)
+    # A process that has made a connection cannot safely fork on macOS.
+    sources = head_start.in_another_process(check)() if "://" in str(logdir) else check()
+    if sources is None:
+        raise BadInput("Checking the log folder failed.")
     searches = head_start.start(sources)
     return lambda: Logs(sources, Workspace.at(workspace), title=title, head_start=searches)
 

@@ -118,6 +118,7 @@ class LogFormat(Struct, frozen=True, dict=True):
     role: Literal["log", "file", "side", "inherited", "apart"] = "log"
     below: str = ""  # A pattern for the end of the folder's whole path. Without that end, it is the run's.
     skip: str = ""  # A pattern for the end of the path of folders that are not searched, for any format.
+    no_links: str = ""  # A pattern for the path of folders in which links are passed over, for any format.
     hidden: str = ""  # The name of a folder that is searched although it starts with a dot.
     companion: str = ""  # The suffix of a file whose changes count as this one's, such as `-wal`.
     any_name: bool = False  # It is also tried on a file that the user named, whatever the name.

@@ -59,6 +59,14 @@ class Problem(Struct, frozen=True, gc=False):
     message: str
 
 
+class NearMiss(Struct, frozen=True):
+    """A file that is named like a log of some format, and is not read."""
+
+    file: str
+    format: str  # Its title.
+    reason: str
+
+
 class Listing(Struct):
     """What a log folder holds besides runs. Names are paths below it, and `.` is the folder itself."""
 
@@ -66,6 +74,8 @@ class Listing(Struct):
     dumps: dict[str, str] = {}  # Folders of operator dumps: name to path.
     profiles: list[str] = []  # Folders that may hold a profile, or one rank's debugger dump.
     problems: list[Problem] = []
+    near_misses: list[NearMiss] = []
+    is_complete: bool = False  # The first search has ended.
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from mindview.readers.formats import natural_key
-from mindview.readers.records import Listing, Problem, SourceFile
+from mindview.readers.records import Listing, NearMiss, Problem, SourceFile
 from mindview.store.run import Run
 
 MAX_REPORTED_PROBLEMS = 100  # Per run.
@@ -21,9 +21,10 @@ class Snapshot(Struct, frozen=True):
     points: int
     troubled: tuple[Run, ...]  # The runs that carry problems.
     problems: tuple[Problem, ...]  # Those that the runs do not carry themselves.
-    files: Mapping[str, SourceFile]  # These three are as in a Listing.
+    files: Mapping[str, SourceFile]  # These four are as in a Listing.
     dumps: Mapping[str, str]
     profiles: tuple[str, ...]
+    near_misses: tuple[NearMiss, ...]
 
     @property
     def warnings(self) -> list[Problem]:
@@ -39,7 +40,7 @@ class EventsData:
         self._troubled: dict[str, Run] = {}
         self._points = 0
         self._reported: dict[str, dict[Problem, None]] = {}
-        self._surroundings: tuple[Listing, tuple[Problem, ...]] | None = None
+        self._surroundings: tuple[Listing, tuple[Problem, ...]] = Listing(), ()
         # Starting from the clock means that a page which outlives the server never meets a revision twice.
         self._revision = time.time_ns() // 1_000_000
         self._snapshot: Snapshot | None = None
@@ -48,11 +49,11 @@ class EventsData:
         """Made on demand, so that publishing thousands of runs does not copy the table each time."""
         with self._lock:
             if not self._snapshot or self._snapshot.revision != self._revision:
-                listing, own = self._surroundings or (Listing(), ())
+                listing, own = self._surroundings
                 reported = (problem for problems in self._reported.values() for problem in problems)
                 self._snapshot = Snapshot(
                     revision=self._revision,
-                    loading=self._surroundings is None or bool(self._unread),
+                    loading=not listing.is_complete or bool(self._unread),
                     runs=self._runs.copy(),
                     loaded=len(self._runs) - len(self._unread),
                     points=self._points,
@@ -61,6 +62,7 @@ class EventsData:
                     files=listing.files,
                     dumps=listing.dumps,
                     profiles=tuple(listing.profiles),
+                    near_misses=tuple(listing.near_misses),
                 )
             return self._snapshot
 

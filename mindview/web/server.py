@@ -123,7 +123,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def _preload_model(logs: Logs) -> None:
     """Whoever serves one model file is about to look at it, so its route need not wait to be asked."""
-    logs.wait_until_listed()
+    logs.pool.listed.wait()
     if [file.format for run in logs.data.snapshot().runs.values() for file in run.files] == ["graph"]:
         from mindview.queries.graphs.views import preload
 

@@ -109,6 +109,16 @@ def test_a_name_is_not_enough(tmp_path, load):
     assert (now.runs, now.warnings) == ({}, [])
 
 
+def test_a_folder_with_no_run_says_what_was_looked_for_and_what_came_close(tmp_path, client, run_cli):
+    write(tmp_path / "a/notes.toy", "a list of things")
+    status = client(tmp_path).get("/api/v1/status").json
+    assert status["near_misses"] == [{"file": "a/notes.toy", "format": "Toy", "reason": "it has no title"}]
+    assert {"Toy", "TensorBoard"} <= set(status["looked_for"])
+    code, _, errors = run_cli("check", tmp_path)
+    assert (code, "TensorBoard" in errors) == (2, True)
+    assert "a/notes.toy is not read as Toy: it has no title." in errors
+
+
 def test_a_data_set_is_not_read_file_by_file(tmp_path, load, monkeypatch):
     for number in range(300):
         write(tmp_path / f"{number}.toy", "some data")

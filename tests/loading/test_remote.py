@@ -2,16 +2,22 @@
 
 import itertools
 import logging
+import os
 import shutil
+import subprocess
 import threading
 import time
 
+import psutil
 import pytest
 
 from mindview.errors import BadInput
-from mindview.loading import folders, remote
+from mindview.loading import connection, folders, remote
 from mindview.queries.runs.status import status
+from tests.conftest import COMMAND
 from tests.support import SAMPLES, Log, curve, everything, wait_for
+
+pytestmark = pytest.mark.usefixtures("loopback_only")
 
 BUCKETS = (f"bucket-{number}" for number in itertools.count())
 
@@ -53,7 +59,8 @@ def server():
     server = make_server("127.0.0.1", 0, s3, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("AWS_PROFILE", raising=False)
+        for name in [name for name in os.environ if name.startswith(("AWS_", "S3_", "FSSPEC_"))]:
+            patch.delenv(name)
         for name, value in {
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.port}",
             "AWS_ACCESS_KEY_ID": "test",
@@ -65,7 +72,7 @@ def server():
             "no_proxy": "127.0.0.1",
         }.items():
             patch.setenv(name, value)
-        patch.setattr(remote, "RETRY_SECONDS", (0, 0))
+        patch.setattr(connection, "RETRY_SECONDS", (0, 0))
         s3.client = boto3.client("s3")
         yield s3
     server.shutdown()
@@ -141,6 +148,29 @@ def test_the_server_lists_rarely_until_someone_asks(s3, serve, tmp_path):
     assert s3.listings < 8
     s3.put_log(log.write(curve(1, 20)), "a")
     wait_for(lambda: server.get("status")["points"] == 20)
+
+
+def test_only_the_worker_connects_and_a_missing_bucket_still_stops_the_start(s3, serve, tmp_path):
+    s3.put_log(Log(tmp_path).write(curve(1, 10)), "a")
+    server = serve(s3.url)
+    master = psutil.Process(server.process.pid)
+    assert (server.get("status")["points"], master.num_threads()) == (10, 1)
+    assert [each.laddr.port for each in master.net_connections()] == [server.port]
+    result = subprocess.run(
+        [COMMAND, "s3://missing/logs", "--port", "0"], capture_output=True, text=True, check=False
+    )
+    assert (result.returncode, "no such bucket" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_tensorboards_name_for_the_endpoint(s3, load, tmp_path, monkeypatch, scheme):
+    s3.put_log(Log(tmp_path).write(curve(1, 10)), "a")
+    monkeypatch.setenv("S3_ENDPOINT", os.environ["AWS_ENDPOINT_URL"].replace("http://", scheme))
+    monkeypatch.setenv("S3_USE_HTTPS", "0")
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+    # Checked first, so that no request is even attempted without it.
+    assert connection.Connection(s3.url).options()["endpoint_url"].startswith("http://127.0.0.1:")
+    assert load(s3.url).snapshot().points == 10
 
 
 def test_a_model_file_is_copied_once(s3, load):

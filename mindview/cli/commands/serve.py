@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from mindview.cli.server_flags import server_flags
 from mindview.cli.tensorboard_flags import tensorboard_flags
 from mindview.queries.folder import COMPILED, Location, Logs, open_after_fork
-from mindview.queries.runs.status import describe, status
+from mindview.queries.runs.status import describe, status, why_no_runs
 from mindview.version import __version__
 from mindview.web.server import Server, address_of, is_exposed, listen
 from mindview.web.settings import Settings, normalise_prefix
@@ -102,7 +102,7 @@ def _show_progress(logs: Logs) -> None:
     elif files := logs.snapshot().files:
         summary = f"Found {plural(len(files), 'profiler trace')}, and no other log."
     else:
-        summary = f"No logs in {now.logdir} yet. They will show as soon as they appear."
+        summary = f"{why_no_runs(now)}\nRuns show as soon as they appear."
     if now.warnings:
         summary += f" Warnings: {len(now.warnings):,}, listed on the page."
     click.echo(f"\r\x1b[K{summary}", err=True)

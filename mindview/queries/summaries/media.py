@@ -1,7 +1,5 @@
 """Images and audio: lists of what was logged, and the bytes of one member."""
 
-import contextlib
-import functools
 import zlib
 from collections.abc import Iterator
 from typing import Annotated
@@ -10,8 +8,8 @@ from msgspec import Meta, Struct
 
 from mindview.errors import NotFound
 from mindview.jsonify import Float
-from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
+from mindview.logs.payloads import log_of
 from mindview.queries.download import Download, Link
 from mindview.queries.summaries.items import AllWrites, Decoder, ItemSeries, Limit, Offset, Step
 from mindview.readers.formats import DIALECTS
@@ -146,22 +144,22 @@ def _from_large_value(series: ItemSeries, item: Item, index: int) -> Download | 
     # Each small read of a bucket would be a request of its own.
     if source.remote or item.file.format not in DIALECTS or index >= media.MAX_BATCH:
         return None
-    try:
-        with source.open(item.file.path) as read_into:
-            read = functools.partial(read_at, read_into)
-            size, start = read_varint(read(item.offset, MAX_VARINT_BYTES), 0)
-            value = range(item.offset + start, item.offset + start + size)
-            if size <= PIECE_BYTES or not (span := media.locate_image(read, value, index)):
+    with log_of(source, item) as file:
+        size, start = read_varint(file.read(item.offset, MAX_VARINT_BYTES), 0)
+        value = range(item.offset + start, item.offset + start + size)
+        try:
+            if size <= PIECE_BYTES or not (span := media.locate_image(file.read, value, index)):
                 return None
-            first = read(span.start, min(len(span), PIECE_BYTES))
-    except (Malformed, OSError):
-        return None
+        except Malformed:
+            return None
+        first = file.read(span.start, min(len(span), PIECE_BYTES))
 
     def pieces() -> Iterator[bytes]:
         yield first
-        with contextlib.suppress(OSError), source.open(item.file.path) as read_into:
-            for offset in span[PIECE_BYTES::PIECE_BYTES]:
-                yield read_at(read_into, offset, min(PIECE_BYTES, span.stop - offset))
+        for offset in span[PIECE_BYTES::PIECE_BYTES]:
+            with log_of(source, item) as file:  # Should the log be replaced meanwhile, the answer breaks off.
+                piece = file.read(offset, min(PIECE_BYTES, span.stop - offset))
+            yield piece
 
     return Download(pieces() if len(span) > PIECE_BYTES else first, _content_type(series, item, first))
 

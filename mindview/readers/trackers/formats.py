@@ -27,6 +27,7 @@ ROWS = (
         r"\.wandb$",
         "wandb:Wandb",
         hidden=".wandb",
+        no_links=r"run-\d{8}_\d{6}-[^/]+/(?:files|logs|tmp)",  # To copies, by absolute paths.
         skip=r"wandb/latest-run|run-\d{8}_\d{6}-[^/]+/files/(?:media|code)",
     ),
     _row("swanlab", "SwanLab", r"\.swanlab$", "swanlab:SwanLab"),

@@ -1,0 +1,85 @@
+"""Make calls that may hang, as any call on a network disk may, on threads that can be left behind."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+PATIENCE_SECONDS = 0.5
+# While one call hangs, the next that is slow is likely to hang too. After so many, its whole disk is avoided.
+SHORT_PATIENCE_SECONDS = 0.1
+MAX_LEFT_PER_DISK = 8
+
+
+class Errand(NamedTuple):
+    name: str  # Of what it looks at. Nothing at or below that is touched while the call is out.
+    disk: Hashable
+    call: Callable[[], Any]
+    keep: Callable[[Any], None]  # Gets the result, during `run`.
+
+
+class _Runner:
+    def __init__(self) -> None:
+        self.errand: Errand | None = None
+        self.since = 0.0
+        self.left_behind = False
+        self.error: BaseException | None = None
+        self.done = threading.Event()
+
+
+class Errands:
+    def __init__(self, patience_seconds: float = PATIENCE_SECONDS) -> None:
+        self._patience_seconds = patience_seconds
+        self._lock = threading.Lock()
+        self._left: dict[str, _Runner] = {}
+        self._late: list[tuple[Errand, Any]] = []
+
+    def waiting(self) -> dict[str, float]:
+        """For how many seconds each call that was left behind has been out."""
+        return {name: time.monotonic() - runner.since for name, runner in self._left.items()}
+
+    def run(self, errands: Iterator[Errand]) -> None:
+        """The results of calls that were left behind, and have since returned, are kept first."""
+        with self._lock:
+            late, self._late = self._late, []
+        for errand, result in late:
+            del self._left[errand.name]
+            errand.keep(result)
+        while True:
+            runner = _Runner()
+            threading.Thread(target=self._work, args=(runner, errands), name="search", daemon=True).start()
+            if self._see_through(runner):
+                break
+        if runner.error:
+            raise runner.error
+
+    def _see_through(self, runner: _Runner) -> bool:
+        short = self._left and self._patience_seconds == PATIENCE_SECONDS
+        patience = SHORT_PATIENCE_SECONDS if short else self._patience_seconds
+        while not runner.done.wait(patience / 2):
+            with self._lock:
+                if runner.errand and time.monotonic() - runner.since > patience:
+                    runner.left_behind, self._left[runner.errand.name] = True, runner
+                    return False
+        return True
+
+    def _work(self, runner: _Runner, errands: Iterator[Errand]) -> None:
+        disks = Counter(left.errand.disk for left in self._left.values() if left.errand)
+        below = tuple(f"{name}/" for name in self._left)
+        try:
+            for errand in errands:
+                if below and (f"{errand.name}/".startswith(below) or disks[errand.disk] >= MAX_LEFT_PER_DISK):
+                    continue
+                runner.since, runner.errand = time.monotonic(), errand
+                result = errand.call()
+                with self._lock:
+                    if runner.left_behind:
+                        self._late.append((errand, result))
+                        return
+                    runner.errand = None
+                errand.keep(result)
+        except BaseException as error:
+            runner.error = error
+        finally:
+            runner.done.set()
