@@ -161,7 +161,7 @@ class EventStream:
         with contextlib.suppress(*_UNREADABLE, TypeError):
             parsed: dict[str, Any] = {**_LENIENT.decode(piece.decode(errors="replace"))}
             event = {key: value for key, value in parsed.items() if value is not None}
-            for args in event.get("args", {}), {}:
+            for args in event.get("args", {}), dict[str, Any]():
                 attempt = event | {"args": args}
                 with contextlib.suppress(*_UNREADABLE):
                     _decode_event(piece := json.dumps(attempt, ensure_ascii=False).encode(errors="replace"))

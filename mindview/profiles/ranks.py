@@ -14,10 +14,10 @@ class RankStep(Struct, frozen=True):
 
     trace: int
     split: Split
-    collective_us: float = 0
-    waited_us: float = 0  # The part of that which passed before the last rank came.
-    waited_for: int | None = None  # For whom it waited longest.
-    late_us: float = 0  # How long the others waited for this rank, on average.
+    collective_us: float
+    waited_us: float  # The part of that which passed before the last rank came.
+    waited_for: int | None  # For whom it waited longest.
+    late_us: float  # How long the others waited for this rank, on average.
 
 
 class StepAcrossRanks(Struct, frozen=True):

@@ -36,7 +36,7 @@ class Row(Struct, frozen=True, gc=False):
     total_us: float
     self_us: float
     device_us: float  # Of the kernels and copies that an operator launched, also through those inside it.
-    detail: str = ""
+    detail: str
 
 
 class Tables(Struct, frozen=True):

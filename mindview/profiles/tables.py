@@ -1,12 +1,12 @@
 """Sum operators and kernels by name, and by shape, module or source line."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 import numpy as np
 
 from mindview.profiles.columns import numbering
 from mindview.profiles.links import launching_operators
-from mindview.profiles.model import Array, Role, Trace
+from mindview.profiles.model import Array, Lane, Role, Trace
 from mindview.profiles.nesting import self_times
 from mindview.profiles.summary import Grouping, Row, Tables
 
@@ -58,13 +58,12 @@ def _device_times(trace: Trace) -> Array:
     return times
 
 
-def within(trace: Trace, start: int, end: int, lanes: Collection[int]) -> tuple[Array, Array, Array]:
-    """By label: the count, total and self time of the spans' parts between two times. No lanes means all."""
+def within(trace: Trace, start: int, end: int, lanes: Iterable[Lane]) -> tuple[Array, Array, Array]:
+    """By label: the count, total and self time of the spans' parts between two times."""
     parts = [np.zeros(0, int)]
-    for number, lane in enumerate(trace.legend.lanes):
-        if number in lanes or not lanes:
-            last = lane.first + int(np.searchsorted(trace.start[lane.first : lane.end], end))
-            parts.append(lane.first + np.flatnonzero(trace.end[lane.first : last] > start))
+    for lane in lanes:
+        last = lane.first + int(np.searchsorted(trace.start[lane.first : lane.end], end))
+        parts.append(lane.first + np.flatnonzero(trace.end[lane.first : last] > start))
     spans, size = np.concatenate(parts), len(trace.legend.labels)
     inside = np.minimum(trace.end[spans], end) - np.maximum(trace.start[spans], start)
     totals, own = sum_by_label(trace, spans, inside)

@@ -24,6 +24,7 @@ class TraceFile(Struct, frozen=True):
     name: str
     rank: int | None
     bytes: int
+    version: str  # Changes when the file does.
 
 
 class Profile(Struct, frozen=True):
@@ -44,7 +45,9 @@ def profiles(logs: Logs) -> ProfileList:
     owners = {run.name: run.name for run in logs.runs()} if files else {}
     for name, ranks in grouped(logs).items():
         traces = [
-            TraceFile(trace, rank, files[trace].size) for trace, rank in ranks.items() if trace in files
+            TraceFile(trace, rank, files[trace].size, str(files[trace].ctime_ns))
+            for trace, rank in ranks.items()
+            if trace in files
         ]
         found.append(Profile(name, _training(next(iter(ranks)), owners), traces))
     return ProfileList(found)

@@ -47,6 +47,8 @@ class TraceOverview(TraceFigures, frozen=True):
     origin_us: float  # When its first span began, to align it with other ranks.
     us: float
     mean: Split
+    full_steps: int  # The steps that the mean counts: a profiler that is stopped leaves an empty one.
+    has_operators: bool
     groupings: list[Grouping]
 
 
@@ -146,6 +148,8 @@ def overview(logs: Logs, profile: ProfileName) -> ProfileOverview:
             origin_us=summary.origin_ns / 1000,
             us=summary.us,
             mean=mean_split([summary], have_steps([summary])),
+            full_steps=summary.full_steps,
+            has_operators=bool(summary.tables.operators),
             groupings=summary.groupings,
         )
         for name, summary in found.traces.items()

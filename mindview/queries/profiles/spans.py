@@ -1,7 +1,6 @@
 """A closer look at a trace: one span, a selected range, and the peak of memory."""
 
 import bisect
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import msgspec
@@ -125,11 +124,13 @@ def range_summary(
     trace: TraceName,
     start_us: Time,
     end_us: Time,
-    lane: Annotated[Sequence[int], Meta(description="Places in /profile/timeline. None means all.")] = (),
+    first_lane: Annotated[int, Meta(ge=0, description="A place in the lanes of /profile/timeline.")] = 0,
+    last_lane: Annotated[int, Meta(ge=0)] | None = None,
 ) -> RangeSummary:
     """What ran between two times, by name."""
     loaded = trace_of(logs, trace)
-    counts, totals, own = within(loaded, *stretch(loaded, start_us, end_us), set(lane))
+    lanes = loaded.legend.lanes[first_lane : None if last_lane is None else last_lane + 1]
+    counts, totals, own = within(loaded, *stretch(loaded, start_us, end_us), lanes)
     present, labels = np.flatnonzero(counts), loaded.legend.labels
     rows = [
         RangeRow(
