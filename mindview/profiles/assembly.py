@@ -1,6 +1,7 @@
 """Order the columns of a file into a trace: lanes, nesting, counters and links."""
 
 import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -48,14 +49,14 @@ class _Names:
 
     def thread(self, pid: str, tid: str) -> str:
         name = str(self._metadata.get(("thread_name", pid, tid), tid)).strip()
-        return f"thread {name}" if name.isdigit() else name
+        return f"thread {name}" if name.lstrip("-").isdigit() else name
 
     def order(self, place: _Place) -> tuple[object, ...]:
         """The host comes before its devices."""
         pid, tid, layer = place
         label = self._metadata.get(("process_labels", pid, ""))
         process, thread = (
-            index if isinstance(index := self._metadata.get(key), int) else 0
+            index if isinstance(index := self._metadata.get(key), int) else math.inf
             for key in (("process_sort_index", pid, ""), ("thread_sort_index", pid, tid))
         )
         return label != "CPU", process, natural_key(pid), pid, thread, natural_key(tid), tid, layer

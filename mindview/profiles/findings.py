@@ -120,9 +120,7 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
         yield cause("sync_bound", stall.us, sentence, stall)
     if stall := stalls.host:
         blamed = f", most of all in {stall.name}" if stall.name else ""
-        sentence = (
-            f"The device is idle for {{}} in {plural(stall.count, 'long gap')}, while the host works{blamed}."
-        )
+        sentence = f"The device is idle for {{}}, in gaps of over 1 ms while the host works{blamed}."
         yield cause("host_bound", stall.us, sentence, stall)
 
 

@@ -87,8 +87,10 @@ def _warnings(stream: EventStream, columns: Columns, strays: int) -> list[str]:
         ),
         (columns.other_phases.total(), "event", f"MindView does not show {{}} of phase {phases}."),
     )
-    cut = [] if stream.complete else ["The trace was cut short. This is what it holds up to there."]
-    return cut + [text.format(plural(count, noun)) for count, noun, text in counted if count]
+    notes = [] if stream.complete else ["The trace was cut short. This is what it holds up to there."]
+    if any(process is None and key == "Bytes" for process, _, key in columns.counters):
+        notes.append("It records only changes of memory, so memory is counted from its lowest point.")
+    return notes + [text.format(plural(count, noun)) for count, noun, text in counted if count]
 
 
 def main(source: str, name: str, target: str) -> None:

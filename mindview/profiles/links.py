@@ -55,7 +55,7 @@ def _bind(trace: Trace, threads: Array, times: Array) -> Array:
     spans, order = np.full(len(times), -1), np.lexsort((times, threads))
     sorted_threads = threads[order]
     for lane in trace.legend.lanes:
-        if trace.legend.labels[trace.label[lane.first]].role is not Role.PYTHON:
+        if trace.role(lane.first) is not Role.PYTHON:
             ends = order[slice(*np.searchsorted(sorted_threads, [lane.thread, lane.thread + 1]))]
             found = innermost(trace.start, trace.end, trace.parent, lane.first, lane.end, times[ends])
             better = (found >= 0) & ((spans[ends] < 0) | (trace.start[found] > trace.start[spans[ends]]))

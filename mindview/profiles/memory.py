@@ -43,4 +43,4 @@ def running_at(trace: Trace, time: int) -> list[int]:
         while span >= 0:
             spans.append(span)
             span = int(trace.parent[span])
-    return sorted(span for span in spans if trace.legend.labels[trace.label[span]].role in _RUNNING)
+    return sorted(span for span in spans if trace.role(span) in _RUNNING)

@@ -106,6 +106,10 @@ class Trace(Struct):
         name: str = self.legend.labels[self.label[span]].name
         return name
 
+    def role(self, span: int) -> Role:
+        role: Role = self.legend.labels[self.label[span]].role
+        return role
+
     def lane_of(self, spans: Any) -> Any:
         return np.searchsorted([lane.end for lane in self.legend.lanes], spans, "right")
 

@@ -49,7 +49,7 @@ def _spread(trace: Trace, recorded: Array, of_label: Array) -> Array:
     """Hand values down from Python calls to the operators in them, and on to those operators' backward."""
     values = np.where(recorded, recorded, of_label[trace.label])
     called, lanes = inherit(values, trace.parent), trace.legend.lanes
-    is_python = [trace.legend.labels[trace.label[lane.first]].role is Role.PYTHON for lane in lanes]
+    is_python = [trace.role(lane.first) is Role.PYTHON for lane in lanes]
     for main, python, wanted in zip(lanes, lanes[1:], is_python[1:], strict=False):
         if wanted and main.thread == python.thread:
             part = slice(main.first, main.end)

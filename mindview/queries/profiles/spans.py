@@ -95,7 +95,7 @@ def span_details(
     lane_end = loaded.legend.lanes[loaded.lane_of(span)].end
     after = span + max(1, int(np.searchsorted(loaded.start[span:lane_end], loaded.end[span])))
     children = span + np.flatnonzero(loaded.parent[span:after] == span)
-    if loaded.legend.labels[loaded.label[span]].role is not Role.OPERATOR:
+    if loaded.role(span) is not Role.OPERATOR:
         after = span + 1  # A step would show all of its launches.
     links = np.flatnonzero(
         ((loaded.link_from >= span) & (loaded.link_from < after)) | (loaded.link_to == span)
@@ -130,6 +130,7 @@ def range_summary(
     """What ran between two times, by name."""
     loaded = trace_of(logs, trace)
     lanes = loaded.legend.lanes[first_lane : None if last_lane is None else last_lane + 1]
+    lanes = [lane for lane in lanes if loaded.role(lane.first) is not Role.FRAME]
     counts, totals, own = within(loaded, *stretch(loaded, start_us, end_us), lanes)
     present, labels = np.flatnonzero(counts), loaded.legend.labels
     rows = [

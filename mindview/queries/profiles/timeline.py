@@ -100,7 +100,7 @@ def timeline(logs: Logs, trace: TraceName) -> Timeline:
     loaded, lanes = trace_of(logs, trace), []
     _everything(logs, trace)
     for lane in loaded.legend.lanes:
-        python = loaded.legend.labels[loaded.label[lane.first]].role is Role.PYTHON
+        python = loaded.role(lane.first) is Role.PYTHON
         lanes.append(
             TimelineLane(lane.process, lane.name, lane.first_row, lane.rows, lane.end - lane.first, python)
         )

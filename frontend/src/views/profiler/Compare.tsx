@@ -2,7 +2,19 @@
 import { ArrowLeftRight, GitCompareArrows } from "lucide-react";
 import { formatNumber } from "@/lib/format";
 import { oneOf, text, updateUrl, useUrlState } from "@/state/url";
-import { Badge, Card, Empty, Field, IconButton, QueryGate, ScrollArea, SearchInput, Segmented, Select, Toolbar } from "@/ui";
+import {
+  Badge,
+  Card,
+  Empty,
+  Field,
+  IconButton,
+  QueryGate,
+  ScrollArea,
+  SearchInput,
+  Segmented,
+  Select,
+  Toolbar,
+} from "@/ui";
 import { formatShare, formatUs, NO_PLACE, type Profile, profileOptions, useProfileApi } from "./profile";
 import styles from "./profiler.module.css";
 import { Ready } from "./Ready";
@@ -73,7 +85,9 @@ function Comparison({ profile, against, search }: { profile: string; against: st
   return (
     <QueryGate query={useProfileApi("/profile/compare", { profile, against })}>
       {({ per_step, before, after, changes }) => {
-        const rows = changes.filter((row) => (kind === "all" || kind === row.kind) && row.name.toLowerCase().includes(search));
+        const rows = changes.filter(
+          (row) => (kind === "all" || kind === row.kind) && row.name.toLowerCase().includes(search),
+        );
         const largest = changes.reduce((most, row) => Math.max(most, Math.abs(row.change_us)), 0) || 1;
         const growth = after.us - before.us;
         const verdict = before.us > 0 && growth !== 0 && (
@@ -87,7 +101,12 @@ function Comparison({ profile, against, search }: { profile: string; against: st
         ] as const;
         return (
           <ScrollArea className={styles.cards}>
-            <Card title={per_step ? "Mean step" : "Whole traces, as one marks no steps"} badges={verdict} className={styles.wide} flush>
+            <Card
+              title={per_step ? "Mean step" : "Whole traces, as one marks no steps"}
+              badges={verdict}
+              className={styles.wide}
+              flush
+            >
               <div className={styles.across}>
                 <Table label="Step times" head={splitHead}>
                   {sides.map(([side, name, split]) => (
@@ -115,24 +134,37 @@ function Comparison({ profile, against, search }: { profile: string; against: st
                 </Table>
               </div>
             </Card>
-            <Card title={`Self time ${per_step ? "per step" : "in the whole trace"}`} className={styles.wide} flush>
+            <Card
+              title={`Self time ${per_step ? "per step" : "in the whole trace"}`}
+              className={styles.wide}
+              flush
+            >
               <div className={styles.across}>
                 <Table label="Changes" head={changeHead}>
                   {rows.slice(0, limit).map((row) => (
                     <tr key={`${row.kind} ${row.name}`}>
                       <td data-name title={row.name}>
                         {row.kind === "kernel" && <Badge>Kernel</Badge>}{" "}
-                        <TimelineLink place={{ name: row.name, profile: row.after_count ? profile : against }}>{row.name}</TimelineLink>{" "}
+                        <TimelineLink
+                          place={{ name: row.name, profile: row.after_count ? profile : against }}
+                        >
+                          {row.name}
+                        </TimelineLink>{" "}
                         {!row.before_count && <Badge tone="warning">New</Badge>}
                       </td>
                       <td data-number>
-                        {[...new Set([row.before_count, row.after_count])].map((count) => formatNumber(count, 3)).join(" → ")}
+                        {[...new Set([row.before_count, row.after_count])]
+                          .map((count) => formatNumber(count, 3))
+                          .join(" → ")}
                       </td>
                       <td data-number>{formatUs(row.before_us)}</td>
                       <td data-number>{formatUs(row.after_us)}</td>
                       <td data-number>{signed(row.change_us)}</td>
                       <td data-share>
-                        <i data-grew={row.change_us > 0} style={{ width: (130 * Math.abs(row.change_us)) / largest }} />
+                        <i
+                          data-grew={row.change_us > 0}
+                          style={{ width: (130 * Math.abs(row.change_us)) / largest }}
+                        />
                       </td>
                     </tr>
                   ))}

@@ -2,12 +2,12 @@
 import { MemoryStick } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schema } from "@/api/client";
+import { openView } from "@/app/ViewLink";
 import { Facts } from "@/charts";
 import { LineChart } from "@/charts/line/LineChart";
 import type { Figure, Zoom } from "@/charts/line/model";
 import { formatBytes } from "@/lib/format";
 import { Card, Empty, QueryGate, ScrollArea, Swatch, Toolbar } from "@/ui";
-import { openView } from "@/app/ViewLink";
 import { formatUs, NO_PLACE, stretchOf, type Trace, useProfileApi, windowOn } from "./profile";
 import styles from "./profiler.module.css";
 import { Table } from "./Table";
@@ -49,10 +49,14 @@ function stairs({ time_us, low, high, last }: Schema<"CounterSamples">, endUs: n
   const points: [unknown, unknown][] = [];
   time_us.forEach((time, at) => {
     const values = low[at] === high[at] ? [last[at]] : [low[at], high[at], last[at]];
-    for (const value of at ? [last[at - 1], ...values] : values) points.push([Math.max(0, Number(time)), value]);
+    for (const value of at ? [last[at - 1], ...values] : values)
+      points.push([Math.max(0, Number(time)), value]);
   });
   if (last.length) points.push([Math.max(endUs, Number(time_us.at(-1))), last.at(-1)]);
-  return { x: points.map(([time]) => Number(time) / 1000), y: points.map(([, value]) => Number(value) / unit) };
+  return {
+    x: points.map(([time]) => Number(time) / 1000),
+    y: points.map(([, value]) => Number(value) / unit),
+  };
 }
 
 interface DeviceProps {
@@ -65,15 +69,20 @@ interface DeviceProps {
 function Device({ memory, trace, zoom, onZoom }: DeviceProps) {
   const { device, peak, peak_of, peak_us, running } = memory;
   const [unit, unitName] = peak >= 1e9 ? [1e9, "GB"] : peak >= 1e6 ? [1e6, "MB"] : [1e3, "kB"];
-  const title = `${device} memory (${unitName})`;
+  const title = `${device} memory in ${unitName}, over time in ms`;
   const figure: Figure = useMemo(() => {
     const traces = CURVES.flatMap(({ key, ...look }) =>
-      memory[key] ? { ...look, owner: key, ...stairs(memory[key], zoom ? zoom.x[1] * 1000 : trace.us, unit) } : [],
+      memory[key]
+        ? { ...look, owner: key, ...stairs(memory[key], zoom ? zoom.x[1] * 1000 : trace.us, unit) }
+        : [],
     );
     return { title, traces, xKind: "number", xLabel: "Time (ms)", zoom: zoom && { x: zoom.x } };
   }, [memory, title, trace.us, unit, zoom]);
   const innermost = running.at(-1);
-  const place = { ...windowOn(innermost ? stretchOf(innermost) : [peak_us - 500, peak_us + 500], 1), span: innermost?.span };
+  const place = {
+    ...windowOn(innermost ? stretchOf(innermost) : [peak_us - 500, peak_us + 500], 1),
+    span: innermost?.span,
+  };
   const markers = figure.traces
     .filter(({ owner }) => owner === peak_of)
     .map((curve) => ({
@@ -112,7 +121,9 @@ function Device({ memory, trace, zoom, onZoom }: DeviceProps) {
             {running.map((span) => (
               <tr key={span.span}>
                 <td data-name title={`${span.name}\n${span.lane}`}>
-                  <TimelineLink place={{ span: span.span, ...windowOn(stretchOf(span), 1) }}>{span.name}</TimelineLink>
+                  <TimelineLink place={{ span: span.span, ...windowOn(stretchOf(span), 1) }}>
+                    {span.name}
+                  </TimelineLink>
                 </td>
                 <td data-number>{formatUs(span.us)}</td>
               </tr>

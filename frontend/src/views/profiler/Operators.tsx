@@ -19,7 +19,10 @@ const KINDS = [
 ] as const;
 
 export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }) {
-  const [kind, setKind] = useUrlState("kind", trace.has_operators ? oneOf("operator", "kernel") : oneOf("kernel", "operator"));
+  const [kind, setKind] = useUrlState(
+    "kind",
+    trace.has_operators ? oneOf("operator", "kernel") : oneOf("kernel", "operator"),
+  );
   const [by, setBy] = useUrlState("by", oneOf("name", ...trace.groupings));
   const [search, setSearch] = useUrlState("search", text());
   const [sort] = useUrlState("sort", oneOf(...ORDERS));
@@ -36,7 +39,10 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
     const Arrow = ascending ? ArrowUp : ArrowDown;
     const up = order === sort ? !ascending : words;
     return (
-      <th data-number={words ? undefined : ""} aria-sort={order === sort ? (ascending ? "ascending" : "descending") : undefined}>
+      <th
+        data-number={words ? undefined : ""}
+        aria-sort={order === sort ? (ascending ? "ascending" : "descending") : undefined}
+      >
         <button type="button" title={title} onClick={() => updateUrl({ sort: order, up: up ? 1 : null })}>
           {label} {order === sort && <Arrow size={12} />}
         </button>
@@ -51,7 +57,9 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
       {heading("mean_us", "Mean")}
       {launches && heading("device_us", "On the device", "The kernels and copies that it launched")}
       {operators && heading("total_us", "Total")}
-      {operators ? heading("self_us", "Self", "Without the operators and runtime calls inside it") : heading("self_us", "Total")}
+      {operators
+        ? heading("self_us", "Self", "Without the operators and runtime calls inside it")
+        : heading("self_us", "Total")}
       <th data-share>Share</th>
     </>
   );
@@ -66,7 +74,10 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
             <Select
               label="By"
               value={by}
-              options={[{ value: "name", label: "Name" }, ...trace.groupings.map((value) => ({ value, label: GROUPINGS[value] }))]}
+              options={[
+                { value: "name", label: "Name" },
+                ...trace.groupings.map((value) => ({ value, label: GROUPINGS[value] })),
+              ]}
               onChange={setBy}
             />
           </Field>
@@ -74,7 +85,8 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
         <SearchInput label="Search the table" placeholder="Search" value={search} onChange={setSearch} />
         {query.data && (
           <span role="status" className={styles.muted}>
-            {plural(query.data.matches, "row")}, {formatUs(query.data.matches_self_us)} {operators ? "of self time" : "in all"}
+            {plural(query.data.matches, "row")}, {formatUs(query.data.matches_self_us)}{" "}
+            {operators ? "of self time" : "in all"}
           </span>
         )}
         <Spacer />
@@ -90,7 +102,11 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
                 {rows.map((row) => (
                   <tr key={`${row.name}\n${row.detail}`}>
                     <td data-name title={row.name}>
-                      <TimelineLink place={{ name: row.name, of: group, detail: (group && row.detail) || null }}>{row.name}</TimelineLink>
+                      <TimelineLink
+                        place={{ name: row.name, of: group, detail: (group && row.detail) || null }}
+                      >
+                        {row.name}
+                      </TimelineLink>
                     </td>
                     {group && (
                       <td data-name title={row.detail}>

@@ -58,7 +58,8 @@ export function Overview({ traces, trace, findings, picker }: Props) {
           {device
             ? "Compute is the device’s kernels and copies. Communication and data loading count only where the device does nothing else."
             : "The trace has no device, so compute is the time in operators, and idle is mostly Python between them."}
-          {!steps.length && " It marks no steps: give the profiler a schedule and call its step() to see them."}
+          {!steps.length &&
+            " It marks no steps: give the profiler a schedule and call its step() to see them."}
           {trace.full_steps > 0 &&
             trace.full_steps < steps.length &&
             ` ${plural(steps.length - trace.full_steps, "step")} with next to nothing in it is not counted.`}
@@ -73,7 +74,8 @@ export function Overview({ traces, trace, findings, picker }: Props) {
             Spans: `${formatCount(trace.spans)} in ${formatUs(trace.us)}`,
             "Device compute": device && formatUs(device.compute_us),
             "Device communication":
-              device && `${formatUs(device.communication_us)}${device.communication_us ? `, ${formatUs(device.overlap_us)} overlapped` : ""}`,
+              device &&
+              `${formatUs(device.communication_us)}${device.communication_us ? `, ${formatUs(device.overlap_us)} overlapped` : ""}`,
             "Device idle": device && formatUs(device.idle_us),
           }}
         />
@@ -83,7 +85,11 @@ export function Overview({ traces, trace, findings, picker }: Props) {
         <Findings findings={findings} />
       </Card>
       {traces.length > 1 && (
-        <Splits title="Ranks" column="Rank" rows={traces.map((each) => [rankName(each), each.mean, each, each.whole])} />
+        <Splits
+          title="Ranks"
+          column="Rank"
+          rows={traces.map((each) => [rankName(each), each.mean, each, each.whole])}
+        />
       )}
       {steps.length > 0 && (
         <Splits
@@ -102,7 +108,8 @@ function Findings({ findings }: { findings: Finding[] }) {
   if (!findings.length)
     return (
       <p className={styles.healthy}>
-        <CircleCheck size={16} /> No findings: little time is lost to data, to other ranks or to an idle device.
+        <CircleCheck size={16} /> No findings: little time is lost to data, to other ranks or to an idle
+        device.
       </p>
     );
   return (
@@ -114,7 +121,10 @@ function Findings({ findings }: { findings: Finding[] }) {
           </h4>
           <p>{message}</p>
           <p>
-            {remedy} <TimelineLink place={{ trace, ...windowOn([start_us, end_us], 0.15) }}>Show in the timeline</TimelineLink>
+            {remedy}{" "}
+            <TimelineLink place={{ trace, ...windowOn([start_us, end_us], 0.15) }}>
+              Show in the timeline
+            </TimelineLink>
           </p>
         </li>
       ))}
@@ -148,7 +158,9 @@ function Splits({ title, column, rows, children }: SplitsProps) {
           {rows.slice(0, limit).map(([name, split, trace, place]) => (
             <tr key={`${name} ${place.start_us}`}>
               <td>
-                <TimelineLink place={{ trace: trace.name, ...windowOn(stretchOf(place)) }}>{name}</TimelineLink>
+                <TimelineLink place={{ trace: trace.name, ...windowOn(stretchOf(place)) }}>
+                  {name}
+                </TimelineLink>
               </td>
               <td data-number>{formatUs(split.us)}</td>
               <td data-bar>
@@ -199,7 +211,10 @@ function StepChart({ steps }: { steps: Split[] }) {
           const first = size * Math.floor(clamp(frame.x.invert(pointer.x) - 0.5, 0, steps.length - 1) / size);
           const step = stepAt(first);
           const name = size > 1 ? `${step.name}, the slowest of ${size}` : step.name;
-          return { marks: bar(frame, first, 1), readout: <Facts facts={[[name, formatUs(step.us)], ...splitFacts(step)]} /> };
+          return {
+            marks: bar(frame, first, 1),
+            readout: <Facts facts={[[name, formatUs(step.us)], ...splitFacts(step)]} />,
+          };
         }}
       />
     </div>

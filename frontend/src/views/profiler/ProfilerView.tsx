@@ -8,7 +8,15 @@ import { Compare } from "./Compare";
 import { Memory } from "./Memory";
 import { Operators } from "./Operators";
 import { Overview } from "./Overview";
-import { NO_PLACE, type Profile, profileOptions, rankName, type Trace, toNanosecond, useProfileApi } from "./profile";
+import {
+  NO_PLACE,
+  type Profile,
+  profileOptions,
+  rankName,
+  type Trace,
+  toNanosecond,
+  useProfileApi,
+} from "./profile";
 import styles from "./profiler.module.css";
 import { Ranks } from "./Ranks";
 import { Ready } from "./Ready";
@@ -44,8 +52,10 @@ export default function ProfilerView() {
 
 function Profiles({ profiles }: { profiles: Profile[] }) {
   const [name] = useUrlState("profile", text());
-  const [part, setPart] = usePart();
+  const [part] = usePart();
   const profile = profiles.find((each) => each.name === name) ?? profiles[0];
+  // With the profile too, so that a new trace that sorts first does not take this one's place.
+  const setPart = (part: string) => updateUrl({ part, profile: profile.name });
   return (
     <>
       <Toolbar className={styles.toolbar}>
@@ -81,7 +91,7 @@ function OpenProfile({ profile, profiles }: { profile: Profile; profiles: Profil
     <QueryGate query={useProfileApi("/profile/overview", { profile: profile.name })}>
       {({ traces, findings, warnings }) => {
         const trace = traces.find((each) => each.name === name) ?? traces[0];
-        const picker = <RankPicker traces={traces} trace={trace} />;
+        const picker = traces.length > 1 && <RankPicker traces={traces} trace={trace} />;
         return (
           <>
             {warnings.length > 0 && (
@@ -117,5 +127,5 @@ function RankPicker({ traces, trace }: { traces: Trace[]; trace: Trace }) {
     updateUrl({ trace: name, from: moved("from"), to: moved("to"), span: null, range: null });
   };
   const options = traces.map((each) => ({ value: each.name, label: rankName(each) }));
-  return traces.length > 1 && <Select label="Rank" value={trace.name} options={options} onChange={choose} />;
+  return <Select label="Rank" value={trace.name} options={options} onChange={choose} />;
 }

@@ -26,7 +26,9 @@ export function Ranks({ profile, traces }: { profile: Profile; traces: Trace[] }
       <td data-bar />
       <SplitHeads />
       <th data-number>In collectives</th>
-      <th title="All ranks leave a collective together, so the one that is in it least came last.">Waits for</th>
+      <th title="All ranks leave a collective together, so the one that is in it least came last.">
+        Waits for
+      </th>
     </>
   );
   return (

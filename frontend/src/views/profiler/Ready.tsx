@@ -1,10 +1,10 @@
 /** Have the server read a profile, and show how far it is until then. */
 import { useQuery } from "@tanstack/react-query";
+import { Gauge, Hourglass } from "lucide-react";
 import { type ReactNode, use } from "react";
 import { apiQuery } from "@/api/useApi";
 import { formatBytes } from "@/lib/format";
 import { Empty, QueryGate } from "@/ui";
-import { Gauge, Hourglass } from "lucide-react";
 import { type Profile, Version } from "./profile";
 
 const POLL_MS = 250;

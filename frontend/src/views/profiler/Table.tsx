@@ -9,7 +9,11 @@ import styles from "./profiler.module.css";
 export const PAGE_ROWS = 200;
 
 /** Mark cells with `data-number`, `data-name` or `data-bar`. */
-export function Table({ label, head, ...rest }: ComponentProps<"tbody"> & { label: string; head: ReactNode }) {
+export function Table({
+  label,
+  head,
+  ...rest
+}: ComponentProps<"tbody"> & { label: string; head: ReactNode }) {
   return (
     <table aria-label={label} className={classes(shared.table, styles.table)}>
       <thead>

@@ -11,5 +11,7 @@ interface Props extends ComponentProps<"a"> {
 export function TimelineLink({ place, ...rest }: Props) {
   // Back then returns to the part as it was left.
   const kept = { profile: currentQuery().get("profile"), trace: currentQuery().get("trace") };
-  return <ViewLink view="profiler" keep params={{ ...kept, ...NO_PLACE, part: "timeline", ...place }} {...rest} />;
+  return (
+    <ViewLink view="profiler" keep params={{ ...kept, ...NO_PLACE, part: "timeline", ...place }} {...rest} />
+  );
 }

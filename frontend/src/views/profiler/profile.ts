@@ -38,7 +38,10 @@ export function windowOn([start, end]: Range, margin = 0.05): UrlChanges {
   return { from: toNanosecond(start - room), to: toNanosecond(end + room) };
 }
 
-export const stretchOf = ({ start_us, us }: { start_us: number; us: number }): Range => [start_us, start_us + us];
+export const stretchOf = ({ start_us, us }: { start_us: number; us: number }): Range => [
+  start_us,
+  start_us + us,
+];
 
 export const NO_MATCHES = { find: null, name: null, of: null, detail: null };
 /** Keys that mean something in one trace only. */

@@ -14,7 +14,9 @@ export const PARTS = [
 ] as const;
 
 export const splitFacts = (split: Split) =>
-  PARTS.map(({ key, label }) => [label, `${formatUs(split[key])} (${formatShare(split[key], split.us)})`] as const);
+  PARTS.map(
+    ({ key, label }) => [label, `${formatUs(split[key])} (${formatShare(split[key], split.us)})`] as const,
+  );
 
 /** `full` is the time that fills the width. */
 export function SplitBar({ split, full = split.us }: { split: Split; full?: number }) {
@@ -22,7 +24,13 @@ export function SplitBar({ split, full = split.us }: { split: Split; full?: numb
     .map((fact) => fact.join(" "))
     .join(", ");
   return (
-    <div role="img" aria-label={text} title={text} className={styles.bar} style={{ width: `${(100 * split.us) / (full || 1)}%` }}>
+    <div
+      role="img"
+      aria-label={text}
+      title={text}
+      className={styles.bar}
+      style={{ width: `${(100 * split.us) / (full || 1)}%` }}
+    >
       {PARTS.map(({ key, color }) => (
         <span key={key} style={{ flexGrow: split[key] / (split.us || 1), background: color }} />
       ))}

@@ -20,7 +20,9 @@ export function Search({ sought, chosen, onFit }: Props) {
   const query = useProfileApi("/profile/find", sought ?? { trace: "" }, sought !== undefined);
   const longest = sought && !query.isPlaceholderData ? query.data : undefined;
   const [visited, setVisited] = useState<{ index: number; span: number | null; sought: Sought }>();
-  const at = [visited?.sought === sought ? visited : undefined, longest].find((each) => each?.span === chosen)?.index;
+  const at = [visited?.sought === sought ? visited : undefined, longest].find(
+    (each) => each?.span === chosen,
+  )?.index;
 
   const step = async (by: number) => {
     if (!sought) return;
@@ -41,7 +43,12 @@ export function Search({ sought, chosen, onFit }: Props) {
   return (
     <>
       {label ? (
-        <Button className={styles.sought} title={label} aria-label={`Stop showing ${label}`} onClick={() => updateUrl(NO_MATCHES)}>
+        <Button
+          className={styles.sought}
+          title={label}
+          aria-label={`Stop showing ${label}`}
+          onClick={() => updateUrl(NO_MATCHES)}
+        >
           <span>{label}</span>
           <X size={13} />
         </Button>
@@ -64,9 +71,23 @@ export function Search({ sought, chosen, onFit }: Props) {
             {plural(longest.count, "span")}
             {longest.count > 0 && `, ${formatUs(longest.total_us)}`}
           </span>
-          <IconButton icon={ChevronLeft} label="Previous match" disabled={!longest.count} onClick={() => step(-1)} />
-          <IconButton icon={ChevronRight} label="Next match" disabled={!longest.count} onClick={() => step(1)} />
-          <Button variant="ghost" disabled={longest.span === null} onClick={() => longest.span !== null && onFit(longest.span)}>
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous match"
+            disabled={!longest.count}
+            onClick={() => step(-1)}
+          />
+          <IconButton
+            icon={ChevronRight}
+            label="Next match"
+            disabled={!longest.count}
+            onClick={() => step(1)}
+          />
+          <Button
+            variant="ghost"
+            disabled={longest.span === null}
+            onClick={() => longest.span !== null && onFit(longest.span)}
+          >
             Longest
           </Button>
         </span>

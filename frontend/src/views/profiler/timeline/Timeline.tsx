@@ -19,12 +19,18 @@ export function Timeline({ trace, picker }: { trace: Trace; picker: ReactNode })
   const sought = useDebounced(useSought(trace));
   const version = use(Version);
   const lanes = useProfileApi("/profile/timeline", { trace: trace.name });
-  const details = useProfileApi("/profile/span", { trace: trace.name, span: place.span ?? 0 }, place.span !== null);
+  const details = useProfileApi(
+    "/profile/span",
+    { trace: trace.name, span: place.span ?? 0 },
+    place.span !== null,
+  );
   const span = place.span === null ? undefined : details.data;
 
   /** Choose a span, and zoom to it with room around it. */
   const fit = async (span: number, margin = 1.5) => {
-    const found = await queryClient.fetchQuery(apiQuery("/profile/span", { trace: trace.name, span }, version)).catch(() => {});
+    const found = await queryClient
+      .fetchQuery(apiQuery("/profile/span", { trace: trace.name, span }, version))
+      .catch(() => {});
     updateUrl({ span, range: null, ...(found && windowOn(stretchOf(found), margin)) });
   };
 
@@ -50,8 +56,18 @@ export function Timeline({ trace, picker }: { trace: Trace; picker: ReactNode })
         <Spacer />
         <span className={styles.zoom}>
           <output aria-label="Length of the window">{formatUs(place.window[1] - place.window[0])}</output>
-          <IconButton icon={ZoomIn} label="Zoom in" tooltip="Zoom in (W)" onClick={() => place.move((window) => zoomed(window, 0.5))} />
-          <IconButton icon={ZoomOut} label="Zoom out" tooltip="Zoom out (S)" onClick={() => place.move((window) => zoomed(window, 2))} />
+          <IconButton
+            icon={ZoomIn}
+            label="Zoom in"
+            tooltip="Zoom in (W)"
+            onClick={() => place.move((window) => zoomed(window, 0.5))}
+          />
+          <IconButton
+            icon={ZoomOut}
+            label="Zoom out"
+            tooltip="Zoom out (S)"
+            onClick={() => place.move((window) => zoomed(window, 2))}
+          />
           <IconButton icon={Maximize2} label="Whole trace" tooltip="Whole trace (0)" onClick={place.reset} />
         </span>
       </Toolbar>
@@ -59,7 +75,11 @@ export function Timeline({ trace, picker }: { trace: Trace; picker: ReactNode })
         {(timeline) =>
           timeline.lanes.length ? (
             <>
-              <Tracks trace={trace.name} {...{ timeline, place, sought, span }} onFit={(span) => fit(span, 0.15)} />
+              <Tracks
+                trace={trace.name}
+                {...{ timeline, place, sought, span }}
+                onFit={(span) => fit(span, 0.15)}
+              />
               {place.selection ? (
                 <RangePanel trace={trace.name} selection={place.selection} onClose={() => place.choose()} />
               ) : place.span !== null ? (

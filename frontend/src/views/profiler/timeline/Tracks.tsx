@@ -1,6 +1,14 @@
 /** The lanes: their names, and the canvas beside them, which asks only for what is in sight. */
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { type KeyboardEvent, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import type { Schema } from "@/api/client";
 import { Facts } from "@/charts";
 import { type Draw, PointerCanvas } from "@/charts/PointerCanvas";
@@ -42,10 +50,18 @@ export function Tracks({ trace, timeline, place, sought, span, onFit }: Props) {
 
   const band = Math.floor(scrollTop / BAND) * BAND;
   const inSight = (top: number) => top > band - BAND && top < band + height + 2 * BAND;
-  const tracks = layout.tracks.filter(({ top, height }) => top + height > band - BAND && inSight(Math.max(top, band)));
+  const tracks = layout.tracks.filter(
+    ({ top, height }) => top + height > band - BAND && inSight(Math.max(top, band)),
+  );
   const rows = [...layout.rows].filter(([, top]) => inSight(top)).map(([row]) => row);
   const counter = tracks.filter(({ kind }) => kind === "counter").map(({ index }) => index);
-  const params = { trace, ...sought, ...asked(window, width), row: rows.length ? rows.slice(0, 400) : [-1], counter };
+  const params = {
+    trace,
+    ...sought,
+    ...asked(window, width),
+    row: rows.length ? rows.slice(0, 400) : [-1],
+    counter,
+  };
   const query = useProfileApi("/profile/window", useSame(params), width > 0);
   const shown = useMemo(() => {
     const { names = [], blocks, rare, matches, counters = [] } = query.data ?? {};
@@ -67,7 +83,9 @@ export function Tracks({ trace, timeline, place, sought, span, onFit }: Props) {
     },
     [scene],
   );
-  const gestures = useGestures(scroller, place, layout, (x, y) => place.choose(blockUnder(scene, x, y, width)?.span));
+  const gestures = useGestures(scroller, place, layout, (x, y) =>
+    place.choose(blockUnder(scene, x, y, width)?.span),
+  );
 
   const ready = height > 0;
   useLayoutEffect(() => {
@@ -79,9 +97,11 @@ export function Tracks({ trace, timeline, place, sought, span, onFit }: Props) {
   useEffect(() => {
     if (!span || !ready || !scroller.current || revealed.current === span.span) return;
     const top = layout.rows.get(span.row);
-    if (top === undefined) return updateUrl({ fold: toggle(toggled, layout.hidden(span.row)?.keys ?? []) }, { replace: true });
+    if (top === undefined)
+      return updateUrl({ fold: toggle(toggled, layout.hidden(span.row)?.keys ?? []) }, { replace: true });
     const { scrollTop, clientHeight } = scroller.current;
-    if (top < scrollTop + RULER || top + ROW > scrollTop + clientHeight) scroller.current.scrollTop = top - clientHeight / 2;
+    if (top < scrollTop + RULER || top + ROW > scrollTop + clientHeight)
+      scroller.current.scrollTop = top - clientHeight / 2;
     revealed.current = span.span;
   }, [span, ready, layout, toggled]);
 
@@ -90,7 +110,9 @@ export function Tracks({ trace, timeline, place, sought, span, onFit }: Props) {
     event.preventDefault();
     const blocks = shown.blocks.filter(({ start, end }) => end >= window[0] && start <= window[1]);
     const first = { row: -1, start_us: window[0], us: window[1] - window[0], span: -1 };
-    const next = span ? neighbour(blocks, span, ARROWS[event.key]) : neighbour(blocks, first, ARROWS.ArrowDown);
+    const next = span
+      ? neighbour(blocks, span, ARROWS[event.key])
+      : neighbour(blocks, first, ARROWS.ArrowDown);
     if (next) place.choose(next.span);
   };
   const { base } = timeTicks(window, width);
@@ -115,7 +137,13 @@ export function Tracks({ trace, timeline, place, sought, span, onFit }: Props) {
                 <span>{name}</span>
               </div>
             ) : (
-              <button key={key} type="button" aria-expanded={open} {...common} onClick={() => updateUrl({ fold: toggle(toggled, [key]) })}>
+              <button
+                key={key}
+                type="button"
+                aria-expanded={open}
+                {...common}
+                onClick={() => updateUrl({ fold: toggle(toggled, [key]) })}
+              >
                 <Chevron size={13} />
                 <span>{name}</span>
               </button>
@@ -150,7 +178,8 @@ function blockUnder(scene: Scene, x: number, y: number, width: number) {
   const [row] = [...scene.layout.rows].find(([, top]) => place >= top && place < top + ROW) ?? [];
   if (row === undefined || y < RULER) return undefined;
   const reach = timeAt(scene, REACH_PIXELS, width) - scene.window[0];
-  const under = (blocks: Scene["blocks"] = [], share = 1) => blockAt(blocks, row, timeAt(scene, x, width), reach * share);
+  const under = (blocks: Scene["blocks"] = [], share = 1) =>
+    blockAt(blocks, row, timeAt(scene, x, width), reach * share);
   return under(scene.matches, 0.5) ?? under(scene.rare, 0.5) ?? under(scene.blocks);
 }
 
@@ -158,19 +187,28 @@ function describe(scene: Scene, x: number, y: number, width: number) {
   const block = blockUnder(scene, x, y, width);
   if (block) {
     const { name, count, start, end, busy } = block;
-    const facts = count > 1 ? { Spans: formatCount(count), Busy: formatUs((end - start) * busy) } : { Duration: formatUs(end - start, 4) };
+    const facts =
+      count > 1
+        ? { Spans: formatCount(count), Busy: formatUs((end - start) * busy) }
+        : { Duration: formatUs(end - start, 4) };
     return (
       <div className={styles.readout}>
         <strong>{count > 1 ? `${name} and others` : name}</strong>
-        <Facts facts={facts as Record<string, string>} />
+        <Facts facts={facts} />
       </div>
     );
   }
   const track = scene.layout.tracks.findLast(({ top }) => top <= y + scene.scrollTop);
-  const samples = track?.kind === "counter" && y >= RULER && scene.counters.find(({ counter }) => counter === track.index);
+  const samples =
+    track?.kind === "counter" && y >= RULER && scene.counters.find(({ counter }) => counter === track.index);
   if (!samples) return undefined;
-  const value = samples.last[samples.time_us.findLastIndex((time) => Number(time) <= timeAt(scene, x, width))];
+  const value =
+    samples.last[samples.time_us.findLastIndex((time) => Number(time) <= timeAt(scene, x, width))];
   const { name, unit } = scene.timeline.counters[samples.counter];
   if (value === undefined) return undefined;
-  return <Facts facts={[[name, unit === "bytes" ? formatBytes(Number(value)) : `${formatNumber(value)} ${unit}`]]} />;
+  return (
+    <Facts
+      facts={[[name, unit === "bytes" ? formatBytes(Number(value)) : `${formatNumber(value)} ${unit}`]]}
+    />
+  );
 }

@@ -14,18 +14,34 @@ export interface Block {
   name: string;
 }
 
-export function blocksOf(columns: Schema<"SpanBlocks"> | null | undefined, names: readonly string[]): Block[] {
+export function blocksOf(
+  columns: Schema<"SpanBlocks"> | null | undefined,
+  names: readonly string[],
+): Block[] {
   return (columns?.row ?? []).map((row, at) => {
     const { start_us, us, count, busy, span, name } = columns as Schema<"SpanBlocks">;
     const start = Number(start_us[at]);
-    return { row, start, end: start + Number(us[at]), count: count[at], busy: busy[at] / 100, span: span[at], name: names[name[at]] };
+    return {
+      row,
+      start,
+      end: start + Number(us[at]),
+      count: count[at],
+      busy: busy[at] / 100,
+      span: span[at],
+      name: names[name[at]],
+    };
   });
 }
 
 const distance = ({ start, end }: Block, time: number) => Math.max(0, start - time, time - end);
 
 /** The block of a row that is nearest to a time, within `reach`. Of equals, the first wins. */
-export function blockAt(blocks: readonly Block[], row: number, time: number, reach: number): Block | undefined {
+export function blockAt(
+  blocks: readonly Block[],
+  row: number,
+  time: number,
+  reach: number,
+): Block | undefined {
   const near = blocks.filter((block) => block.row === row && distance(block, time) <= reach);
   return nearest(near, (block) => distance(block, time));
 }
@@ -41,6 +57,9 @@ export function neighbour(
     const ahead = blocks.filter(({ row, span }) => row === from.row && (span - from.span) * dx > 0);
     return nearest(ahead, ({ span }) => span - from.span);
   }
-  const row = nearest(blocks.filter(({ row }) => (row - from.row) * dy > 0), ({ row }) => row - from.row)?.row;
+  const row = nearest(
+    blocks.filter(({ row }) => (row - from.row) * dy > 0),
+    ({ row }) => row - from.row,
+  )?.row;
   return row === undefined ? undefined : blockAt(blocks, row, middle, Infinity);
 }

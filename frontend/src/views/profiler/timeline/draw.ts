@@ -45,7 +45,9 @@ export function paint(pen: Pen, { width, height }: Size, scene: Scene): void {
   const { layout, scrollTop, matches } = scene;
   const x = makeScale(scene.window, [0, width]);
   const { marks } = timeTicks(scene.window, width);
-  const tracks = layout.tracks.filter(({ top, height: tall }) => top + tall > scrollTop && top < scrollTop + height);
+  const tracks = layout.tracks.filter(
+    ({ top, height: tall }) => top + tall > scrollTop && top < scrollTop + height,
+  );
   pen.fillStyle = token("--grid");
   for (const { value } of marks) pen.fillRect(Math.round(x(value)), 0, 1, height);
 
@@ -83,7 +85,15 @@ function across(x: Scale, start: number, end: number, least: number): Range {
   return [left, Math.max(right, left + least)];
 }
 
-function paintBlocks(pen: Pen, x: Scale, scene: Scene, blocks: Block[], strength: number, least: number, color?: string) {
+function paintBlocks(
+  pen: Pen,
+  x: Scale,
+  scene: Scene,
+  blocks: Block[],
+  strength: number,
+  least: number,
+  color?: string,
+) {
   const colors = new Map<string, string>();
   const ink = token(color ? "--on-accent" : "--text");
   for (const { row, start, end, count, busy, name } of blocks) {
@@ -145,14 +155,26 @@ function paintSpan(pen: Pen, x: Scale, { span, layout }: Scene): void {
   for (const { source, target } of span.links) {
     outline(source, 1);
     outline(target, 1);
-    const [[x0, y0], [x1, y1]] = [source, target].map(({ start_us, row }) => [clamp(x(start_us), -1e5, 1e5), topOf(layout, row) + ROW / 2]);
+    const [[x0, y0], [x1, y1]] = [source, target].map(({ start_us, row }) => [
+      clamp(x(start_us), -1e5, 1e5),
+      topOf(layout, row) + ROW / 2,
+    ]);
     const bend = clamp(Math.abs(x1 - x0) / 2, 30, 200);
     pen.lineWidth = 1.25;
     pen.beginPath();
     pen.moveTo(x0, y0);
     pen.bezierCurveTo(x0 + bend, y0, x1 - bend, y1, x1, y1);
     pen.stroke();
-    strokeLine(pen, [[x1 - 6, y1 - 4], [x1, y1], [x1 - 6, y1 + 4]], ink, 1.5);
+    strokeLine(
+      pen,
+      [
+        [x1 - 6, y1 - 4],
+        [x1, y1],
+        [x1 - 6, y1 + 4],
+      ],
+      ink,
+      1.5,
+    );
   }
 }
 
@@ -160,7 +182,9 @@ function paintSelection(pen: Pen, x: Scale, { selection, layout, scrollTop }: Sc
   if (!selection) return;
   const { time, lanes } = selection;
   const [left, right] = across(x, ...time, 1);
-  const chosen = layout.tracks.filter(({ kind, index }) => kind === "lane" && lanes && index >= lanes[0] && index <= lanes[1]);
+  const chosen = layout.tracks.filter(
+    ({ kind, index }) => kind === "lane" && lanes && index >= lanes[0] && index <= lanes[1],
+  );
   const last = chosen.at(-1);
   const [top, bottom] = last ? [chosen[0].top - scrollTop, last.top + last.height - scrollTop] : [0, height];
   pen.fillStyle = token("--accent-soft");

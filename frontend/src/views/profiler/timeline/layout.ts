@@ -44,7 +44,8 @@ export function layOutTracks({ lanes, counters }: Schema<"Timeline">, toggled: r
   const processes = new Set([...lanes, ...counters].map(({ process }) => process));
   [...processes].forEach((process, number) => {
     const key = `p${number}`;
-    const open = (isMemory(process) || lanes.some((lane) => lane.process === process)) !== toggled.includes(key);
+    const open =
+      (isMemory(process) || lanes.some((lane) => lane.process === process)) !== toggled.includes(key);
     add({ key, kind: "process", name: process, index: number, height: HEADER, open });
     lanes.forEach((lane, index) => {
       if (lane.process !== process) return;
@@ -53,14 +54,32 @@ export function layOutTracks({ lanes, counters }: Schema<"Timeline">, toggled: r
       const shown = !open ? 0 : laneOpen === false ? FOLDED_ROWS : lane.rows;
       for (let row = 0; row < shown; row++) rows.set(lane.first_row + row, top + PADDING / 2 + row * ROW);
       const keys = [...(open ? [] : [key]), ...(laneOpen === false ? [laneKey] : [])];
-      folds.push({ first: lane.first_row + shown, end: lane.first_row + lane.rows, keys, top: top + (shown - 1) * ROW });
-      if (open) add({ key: laneKey, kind: "lane", name: lane.name, index, height: shown * ROW + PADDING, open: laneOpen });
+      folds.push({
+        first: lane.first_row + shown,
+        end: lane.first_row + lane.rows,
+        keys,
+        top: top + (shown - 1) * ROW,
+      });
+      if (open)
+        add({
+          key: laneKey,
+          kind: "lane",
+          name: lane.name,
+          index,
+          height: shown * ROW + PADDING,
+          open: laneOpen,
+        });
     });
     counters.forEach(({ name, process: own }, index) => {
       if (open && own === process) add({ key: `c${index}`, kind: "counter", name, index, height: COUNTER });
     });
   });
-  return { tracks, height: top, rows, hidden: (row) => folds.find(({ first, end }) => row >= first && row < end) };
+  return {
+    tracks,
+    height: top,
+    rows,
+    hidden: (row) => folds.find(({ first, end }) => row >= first && row < end),
+  };
 }
 
 export const topOf = (layout: Layout, row: number) => layout.rows.get(row) ?? layout.hidden(row)?.top ?? 0;

@@ -49,7 +49,12 @@ export function SpanPanel({ query, onFit, onClose }: SpanPanelProps) {
     </button>
   );
   return (
-    <Panel label="Span" title={data?.name} onZoom={() => data && updateUrl(windowOn(stretchOf(data), 0.15))} onClose={onClose}>
+    <Panel
+      label="Span"
+      title={data?.name}
+      onZoom={() => data && updateUrl(windowOn(stretchOf(data), 0.15))}
+      onClose={onClose}
+    >
       <QueryGate query={query}>
         {(span) => (
           <div className={styles.columns}>
@@ -69,7 +74,11 @@ export function SpanPanel({ query, onFit, onClose }: SpanPanelProps) {
             />
             {span.links.length > 0 && (
               <div>
-                <h4>{span.link_count > span.links.length ? `The first ${span.links.length} of ${plural(span.link_count, "link")}` : "Links"}</h4>
+                <h4>
+                  {span.link_count > span.links.length
+                    ? `The first ${span.links.length} of ${plural(span.link_count, "link")}`
+                    : "Links"}
+                </h4>
                 <ul>
                   {span.links.map(({ source, target }) => {
                     const comes = target.span === span.span;
@@ -99,12 +108,29 @@ export function SpanPanel({ query, onFit, onClose }: SpanPanelProps) {
   );
 }
 
-export function RangePanel({ trace, selection, onClose }: { trace: string; selection: Selection; onClose(): void }) {
+export function RangePanel({
+  trace,
+  selection,
+  onClose,
+}: {
+  trace: string;
+  selection: Selection;
+  onClose(): void;
+}) {
   const { time, lanes } = useDebounced(selection, 100);
-  const query = useProfileApi("/profile/range", { trace, start_us: time[0], end_us: time[1], first_lane: lanes?.[0], last_lane: lanes?.[1] });
+  const query = useProfileApi("/profile/range", {
+    trace,
+    start_us: time[0],
+    end_us: time[1],
+    first_lane: lanes?.[0],
+    last_lane: lanes?.[1],
+  });
   const { spans, names, rows } = query.data ?? {};
   const where = lanes ? plural(lanes[1] - lanes[0] + 1, "lane") : "all lanes";
-  const cut = names && rows && names > rows.length ? `; the ${rows.length} costliest of ${formatCount(names)} names` : "";
+  const cut =
+    names && rows && names > rows.length
+      ? `; the ${rows.length} costliest of ${formatCount(names)} names`
+      : "";
   const head = (
     <>
       <th>Name</th>
@@ -127,7 +153,12 @@ export function RangePanel({ trace, selection, onClose }: { trace: string; selec
             {rows.map(({ name, category, count, total_us, self_us }) => (
               <tr key={`${category} ${name}`}>
                 <td data-name>
-                  <button type="button" className={styles.link} title={name} onClick={() => updateUrl({ ...NO_MATCHES, name })}>
+                  <button
+                    type="button"
+                    className={styles.link}
+                    title={name}
+                    onClick={() => updateUrl({ ...NO_MATCHES, name })}
+                  >
                     {name}
                   </button>
                 </td>

@@ -23,13 +23,20 @@ export function zoomed([from, to]: Range, factor: number, pivot = 0.5): Range {
   return [start, start + length];
 }
 
-export const panned = ([from, to]: Range, share: number): Range => [from + (to - from) * share, to + (to - from) * share];
+export const panned = ([from, to]: Range, share: number): Range => [
+  from + (to - from) * share,
+  to + (to - from) * share,
+];
 
 /** A little more than the window, on a grid, so that a small move needs no new answer. */
 export function asked([from, to]: Range, pixels: number) {
   const tile = 2 ** Math.floor(Math.log2(to - from)) / 4;
   const [first, last] = [Math.floor(from / tile) - 1, Math.ceil(to / tile) + 1];
-  return { start_us: first * tile, end_us: last * tile, width: clamp(Math.ceil((pixels * (last - first)) / 4), 1, 8192) };
+  return {
+    start_us: first * tile,
+    end_us: last * tile,
+    width: clamp(Math.ceil((pixels * (last - first)) / 4), 1, 8192),
+  };
 }
 
 /** Far into a trace, ticks count from a round `base`, as whole times would be too long to read. */

@@ -20,7 +20,10 @@ const MOVES: Record<string, (window: Range, amount: number, pivot: number) => Ra
 };
 
 export const isTyping = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent) =>
-  ctrlKey || metaKey || altKey || (target instanceof Element && target.matches("input, select, textarea, dialog *"));
+  ctrlKey ||
+  metaKey ||
+  altKey ||
+  (target instanceof Element && target.matches("input, select, textarea, dialog *"));
 
 interface Drag {
   x: number;
@@ -64,8 +67,11 @@ export function useGestures(
       keepMoving(performance.now());
     };
     const onWheel = (event: WheelEvent) => {
-      const sideways = event.shiftKey ? event.deltaX || event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
-      if (event.ctrlKey || event.metaKey) move((window) => zoomed(window, Math.exp(clamp(event.deltaY, -40, 40) / 100), pivot.current));
+      const sideways = event.shiftKey
+        ? event.deltaX || event.deltaY
+        : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
+      if (event.ctrlKey || event.metaKey)
+        move((window) => zoomed(window, Math.exp(clamp(event.deltaY, -40, 40) / 100), pivot.current));
       else if (sideways) move((window) => panned(window, sideways / 1000));
       else return;
       event.preventDefault();
@@ -82,7 +88,9 @@ export function useGestures(
 
   const lanesBetween = (...ys: number[]): Range | undefined => {
     const [low, high] = [Math.min(...ys), Math.max(...ys)];
-    const lanes = layout.tracks.filter(({ kind, top, height }) => kind === "lane" && top + height > low && top < high);
+    const lanes = layout.tracks.filter(
+      ({ kind, top, height }) => kind === "lane" && top + height > low && top < high,
+    );
     return lanes.length ? [lanes[0].index, lanes[lanes.length - 1].index] : undefined;
   };
 
@@ -105,7 +113,8 @@ export function useGestures(
       if (from.selects) {
         const [start, end] = from.window;
         const timeAt = (pixel: number) => start + ((end - start) * clamp(pixel, 0, width)) / width;
-        const lanes = from.y < RULER ? undefined : lanesBetween(from.y + from.scrollTop, y + scroller.current.scrollTop);
+        const lanes =
+          from.y < RULER ? undefined : lanesBetween(from.y + from.scrollTop, y + scroller.current.scrollTop);
         select({ time: [timeAt(Math.min(x, from.x)), timeAt(Math.max(x, from.x))], lanes });
       } else {
         move(() => panned(from.window, (from.x - x) / width));
