@@ -10,7 +10,6 @@ from mindview.queries.folder import Logs
 from mindview.web.body import MAX_BODY_BYTES, LimitedRequest
 from mindview.web.compat import add_compatible_routes
 from mindview.web.compression import compress_answers
-from mindview.web.connections import take_turns_streaming
 from mindview.web.errors import handle_errors
 from mindview.web.guards import add_guards, refuse_writes
 from mindview.web.login import require_token
@@ -18,6 +17,7 @@ from mindview.web.prefix import below_prefix
 from mindview.web.request_log import log_requests
 from mindview.web.routing import API_ROOT, find_route, respond
 from mindview.web.settings import Settings
+from mindview.web.streams import take_turns_streaming
 
 STATIC = Path(__file__).parent / "static"
 YEAR_SECONDS = 365 * 24 * 3600

@@ -9,19 +9,14 @@ import errno
 import resource
 import select
 import socket
-import threading
 import time
-from collections.abc import Iterable, Iterator
 from typing import Any
-
-from flask import Flask, Response
 
 MAX_CONNECTIONS = 1_000  # Each gets a thread while it needs one.
 REQUEST_SECONDS = 15  # From a request's first byte to its last,
 REQUEST_BYTES_PER_SECOND = 16_384  # and more for a large one.
 STALL_SECONDS = 30  # For a client to take any more of an answer.
 UNSENT_BYTES = 256 << 10  # What the kernel takes beyond the client's window. The default is megabytes.
-STREAMS_AT_WORK = 2
 
 
 class Connection(socket.socket):
@@ -87,28 +82,3 @@ def allow_descriptors() -> int:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
         return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 3)
     return MAX_CONNECTIONS
-
-
-def take_turns_streaming(app: Flask) -> None:
-    """Only a few long answers are worked on at a time, so that hundreds cannot crowd out a chart."""
-    turns = threading.Semaphore(STREAMS_AT_WORK)
-
-    def in_turn(parts: Iterable[Any]) -> Iterator[Any]:
-        remaining = iter(parts)
-        while True:
-            mine = turns.acquire(timeout=STALL_SECONDS)  # Those that have a turn may hang on a disk.
-            try:
-                part = next(remaining, None)
-            finally:
-                if mine:
-                    turns.release()
-            if part is None:
-                return
-            yield part
-
-    @app.after_request
-    def share(response: Response) -> Response:
-        if response.is_streamed and not response.direct_passthrough:
-            response.call_on_close(getattr(response.response, "close", lambda: None))
-            response.response = in_turn(response.response)
-        return response
