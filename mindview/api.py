@@ -12,6 +12,8 @@ from mindview.errors import NotFound, import_extra
 from mindview.logs.folder import Location, Logs
 from mindview.queries.curves import export
 from mindview.queries.findings import findings
+from mindview.queries.profiles import report
+from mindview.queries.profiles.files import traces_of
 from mindview.queries.runs import listing, runs, status
 from mindview.readers.points import NO_POINTS, join
 from mindview.readers.records import Problem
@@ -141,6 +143,14 @@ class Reader:
             return []
         self._require(training + validation, names)
         return findings.findings_now(self._logs, names, training, validation).findings
+
+    def profiles(self) -> list[str]:
+        """The names of the profiles. Each is one trace, or those of ranks that were traced together."""
+        return list(traces_of(self._logs))
+
+    def profile(self, name: Names = None, *, against: str | None = None) -> report.ProfileReport:
+        """What `mindview profile` reports, for some profiles or all. `against` names an earlier one."""
+        return report.report(self._logs, _listed(name), against)
 
     def warnings(self) -> list[str]:
         """What could not be read, such as damaged records."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mindview.demo.shapes import CLASSES, SIDE, Array, Examples
+from mindview.demo.tracing import Tracer
 
 LEAK = 0.1
 PIXEL_MEAN = 0.2
@@ -28,7 +29,7 @@ class Network:
     def __init__(
         self, hidden: tuple[int, ...], random: np.random.Generator, safe_softmax: bool = True
     ) -> None:
-        self.safe_softmax = safe_softmax
+        self.safe_softmax, self.tracer = safe_softmax, Tracer()
         self.shapes = list(pairwise((SIDE * SIDE, *hidden, len(CLASSES))))
         self.names = [*(f"hidden{number + 1}" for number in range(len(hidden))), "output"]
         self.parameters = np.zeros(sum((inputs + 1) * outputs for inputs, outputs in self.shapes), np.float32)
@@ -43,30 +44,40 @@ class Network:
         return [(part[: -shape[1]].reshape(shape), part[-shape[1] :]) for part, shape in parts]
 
     def forward(self, examples: Examples) -> Outcome:
-        activations = [examples.pixels - PIXEL_MEAN]
-        for weight, bias in self.layers:
-            logits = activations[-1] @ weight + bias
-            activations.append(np.maximum(logits, LEAK * logits))
-        # A softmax that does not take off the largest logit overflows once that passes 88.
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True) if self.safe_softmax else logits)
-        probabilities = odds / odds.sum(axis=1, keepdims=True)
-        loss = -np.log(probabilities[np.arange(len(logits)), examples.labels]).mean()
-        accuracy = np.mean(logits.argmax(axis=1) == examples.labels)
+        activations, operator = [examples.pixels - PIXEL_MEAN], self.tracer.operator
+        for name, (weight, bias) in zip(self.names, self.layers, strict=True):
+            with operator("linear", activations[-1], weight, bias, module=name):
+                logits = activations[-1] @ weight + bias
+            with operator("leaky_relu", logits, module=name):
+                activations.append(np.maximum(logits, LEAK * logits))
+        with operator("softmax", logits):
+            # A softmax that does not take off the largest logit overflows once that passes 88.
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True) if self.safe_softmax else logits)
+            probabilities = odds / odds.sum(axis=1, keepdims=True)
+        with operator("cross_entropy", probabilities):
+            loss = -np.log(probabilities[np.arange(len(logits)), examples.labels]).mean()
+            accuracy = np.mean(logits.argmax(axis=1) == examples.labels)
         return Outcome(activations[:-1], logits, probabilities, float(loss), float(accuracy))
 
     def backward(self, examples: Examples) -> Outcome:
         """Leaves the gradient of the loss in `gradient`."""
-        outcome = self.forward(examples)
+        with self.tracer.section("forward"):
+            outcome = self.forward(examples)
+        with self.tracer.section("backward"):
+            self._propagate(outcome, examples)
+        return outcome
+
+    def _propagate(self, outcome: Outcome, examples: Examples) -> None:
         error = outcome.probabilities.copy()
         error[np.arange(len(error)), examples.labels] -= 1
         error /= len(error)
         for index in reversed(range(len(self.layers))):
             inputs, (of_weight, of_bias) = outcome.activations[index], self.layer_gradients[index]
-            of_weight[:], of_bias[:] = inputs.T @ error, error.sum(axis=0)
-            if index:
-                error = error @ self.layers[index][0].T
-                error[inputs < 0] *= LEAK
-        return outcome
+            with self.tracer.operator("linear_backward", inputs, error, module=self.names[index]):
+                of_weight[:], of_bias[:] = inputs.T @ error, error.sum(axis=0)
+                if index:
+                    error = error @ self.layers[index][0].T
+                    error[inputs < 0] *= LEAK
 
 
 class Optimiser:

@@ -10,6 +10,8 @@ from mindview.demo.training import STEPS_PER_SECOND, Recipe, Training
 from mindview.demo.writers import MindSporeWriter
 
 HEAD_START_STEPS = 300  # Trained at full speed and dated back, so that the first page has curves.
+TRACED = "adam/seed_1", "adam_wide"  # Two, so that there is something to compare.
+TRACED_AFTER_STEP = 100  # A validation follows only after the traced steps.
 TRAINING_PICTURES = 12_000
 HELD_OUT_PICTURES = 500
 
@@ -40,6 +42,10 @@ class Sweep:
             run.train_until(wall_time)
 
     def catch_up(self) -> None:
+        for name, run in zip(RECIPES, self.runs, strict=True):
+            if name in TRACED:
+                run.train_until(run.wall_time + TRACED_AFTER_STEP / STEPS_PER_SECOND)
+                run.trace()
         self.train_until(self.now)
         self.runs[0].save_embedding()
 

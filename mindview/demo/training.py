@@ -19,6 +19,7 @@ STEPS_PER_SECOND = 8
 VALIDATION_INTERVAL = 25
 REPORT_INTERVAL = 50
 SHOWN_PICTURES = 32
+TRACED_STEPS = 20
 
 
 class Recipe(NamedTuple):
@@ -47,7 +48,7 @@ class Training:
         self.network = Network(recipe.hidden, self.random, recipe.safe_softmax)
         self.optimiser = Optimiser(recipe.optimizer, self.network)
         self.step, self.last_step = 0, STEPS
-        self.log = recipe.writer(folder, start)
+        self.folder, self.log = folder, recipe.writer(folder, start)
         names = "optimizer", "learning_rate", "batch_size", "schedule", "seed"
         sizes = {"width": recipe.hidden[0], "depth": len(recipe.hidden)}
         self.log.hparams({name: getattr(recipe, name) for name in names} | sizes)
@@ -69,6 +70,13 @@ class Training:
             self._take_step()
         self.log.flush()
 
+    def trace(self) -> None:
+        """Take some steps with the profiler on."""
+        with self.network.tracer.recording(self.folder / "steps.pt.trace.json"):
+            for _ in range(TRACED_STEPS):
+                with self.network.tracer.section(f"ProfilerStep#{self.step}"):
+                    self._take_step()
+
     def save_embedding(self) -> None:
         if isinstance(self.log, TensorBoardWriter):
             features = self.network.forward(self.held_out).activations[-1]
@@ -77,8 +85,10 @@ class Training:
             )
 
     def _take_step(self) -> None:
-        chosen = self.random.integers(len(self.data.labels), size=self.recipe.batch_size)
-        batch = with_noise(Examples(self.data.pixels[chosen], self.data.labels[chosen]), self.random)
+        tracer = self.network.tracer
+        with tracer.section("enumerate(DataLoader)#shapes"):
+            chosen = self.random.integers(len(self.data.labels), size=self.recipe.batch_size)
+            batch = with_noise(Examples(self.data.pixels[chosen], self.data.labels[chosen]), self.random)
         outcome, rate = self.network.backward(batch), self.recipe.rate_at(self.step)
         self.log.scalar("train/loss", outcome.loss)
         self.log.scalar("train/accuracy", outcome.accuracy)
@@ -88,8 +98,10 @@ class Training:
             self.last_step = min(self.last_step, self.step + 2 * VALIDATION_INTERVAL)
         if self.step % VALIDATION_INTERVAL == 0:
             self._validate()
-        self.log.end_step(self.step, self.wall_time)
-        self.optimiser.update(rate)
+        with tracer.section("log"):
+            self.log.end_step(self.step, self.wall_time)
+        with tracer.operator(f"{self.recipe.optimizer}_update", self.network.parameters):
+            self.optimiser.update(rate)
         self.step += 1
 
     def _validate(self) -> None:

@@ -38,6 +38,13 @@ def test_the_demo_has_every_kind_at_once_grows_and_leaves_nothing(tmp_path):
         for series in demo.get("scalars", tag="val/loss")["series"]:
             assert series["run"] == "endless_warmup" or series["values"][-1] < series["values"][0] / 2
 
+        profiles = demo.get("profile/list")["profiles"]
+        assert [profile["training"] for profile in profiles] == ["adam/seed_1", "adam_wide"]
+        traced = demo.get("profile", profile="adam_wide")["profiles"][0]
+        counts = {row["name"]: row["count"] for row in traced["operators"]}
+        assert (len(traced["steps"]), counts["linear"], counts["adam_update"]) == (20, 60, 20)
+        assert traced["whole"]["loading_us"] > 0
+
         status = demo.get("status")
         assert status["warnings"] == []
         wait_for(lambda: demo.get("status")["points"] > status["points"])

@@ -9,7 +9,7 @@ import click
 from mindview.cli.printing import json_option, warn
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
-from mindview.queries.profiles.listing import trace_files
+from mindview.queries.profiles.files import trace_files
 from mindview.queries.profiles.reading import Progress, progress_of
 from mindview.queries.profiles.report import (
     ProfileReport,

@@ -22,7 +22,7 @@ from mindview.profiles import importer, saved
 from mindview.profiles.events import MAX_TRACE_BYTES
 from mindview.profiles.model import COLUMNS, Trace
 from mindview.profiles.summary import Summary
-from mindview.queries.profiles.listing import ProfileName, trace_file, trace_files, traces_of
+from mindview.queries.profiles.files import ProfileName, trace_file, trace_files, traces_of
 from mindview.readers.records import SourceFile
 from mindview.retention.indexes import examine
 

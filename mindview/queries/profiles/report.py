@@ -12,7 +12,7 @@ from mindview.profiles.findings import ProfileFinding, findings
 from mindview.profiles.ranks import StepAcrossRanks, side_by_side
 from mindview.profiles.summary import Device, Grouping, Row, Split, Summary
 from mindview.profiles.summary import duration as duration
-from mindview.queries.profiles.listing import ProfileName, trace_files, traces_of
+from mindview.queries.profiles.files import ProfileName, trace_files, traces_of
 from mindview.queries.profiles.reading import summaries
 from mindview.store.workspace import Workspace
 

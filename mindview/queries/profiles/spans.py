@@ -13,7 +13,7 @@ from mindview.profiles.memory import memories, running_at
 from mindview.profiles.model import Role, Trace
 from mindview.profiles.saved import load_events
 from mindview.profiles.tables import within
-from mindview.queries.profiles.listing import TraceName
+from mindview.queries.profiles.files import TraceName
 from mindview.queries.profiles.reading import from_index, trace_of
 from mindview.queries.profiles.timeline import CounterSamples, Time, Width, counter_samples, stretch
 

@@ -11,7 +11,7 @@ from mindview.logs.folder import Logs
 from mindview.profiles.saved import load_tables
 from mindview.profiles.summary import Grouping, Kind, Row
 from mindview.queries.download import Download
-from mindview.queries.profiles.listing import TraceName, trace_file
+from mindview.queries.profiles.files import TraceName, trace_file
 from mindview.queries.profiles.reading import from_index, summary_of
 from mindview.spreadsheet import guard_cell
 

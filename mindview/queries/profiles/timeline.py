@@ -12,7 +12,7 @@ from mindview.logs.folder import Logs
 from mindview.profiles.model import Array, Counter, Role, Trace
 from mindview.profiles.summary import Grouping
 from mindview.profiles.timeline import Blocks, Pyramid, rare_spans, samples
-from mindview.queries.profiles.listing import TraceName, trace_file
+from mindview.queries.profiles.files import TraceName, trace_file
 from mindview.queries.profiles.reading import trace_of
 from mindview.queries.profiles.tables import Search
 
