@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mindview.analysis.trainings.sources import Link, Member
@@ -12,6 +12,7 @@ from mindview.store.run import Run
 
 _TRAINING = frozenset({"train", "training"})
 _EVALUATION = frozenset({"validation", "val", "valid", "eval", "evaluation", "test"})
+_SYNCED = re.compile(r"((?:.*/)?(?:offline-)?run-\d{8}_\d{6}-[^/]+)/files(/|$)")
 _KERAS_TAG = re.compile("(epoch|batch|evaluation)_")
 
 
@@ -36,7 +37,9 @@ def placements(members: Mapping[str, Member], settings_of: Callable[[Run], Setti
         folder = folder or "."
         if name == ".":
             continue
-        if leaf.lower() in _TRAINING or leaf.lower() in _EVALUATION:
+        if "/files" in name and (synced := _SYNCED.match(name)) and synced[1] in members:
+            found[name] = Placed(synced[1], f"W&B put it among the files of {synced[1]}.")
+        elif leaf.lower() in _TRAINING or leaf.lower() in _EVALUATION:
             if _is_half(member, folder, leaf, members):
                 reason = f"It is the `{leaf}` part of {folder}, so its tags begin with `{leaf}/`."
                 found[name] = Placed(folder, reason, prefix=f"{leaf}/")
@@ -58,6 +61,23 @@ def folder_links(placed: Mapping[str, Placed], members: Mapping[str, Member]) ->
     first_in: dict[str, str] = {}
     for name, (folder, reason, _, _) in placed.items():
         yield Link(name, folder if folder in members else first_in.setdefault(folder, name), reason)
+
+
+def mirror_links(placed: Mapping[str, Placed], members: Mapping[str, Member]) -> Iterator[Link]:
+    """W&B links to the event files that it syncs, whose names hold a time, a host and a process."""
+    mirrors = {
+        file.name: name for name in placed if _SYNCED.match(name) for file in members[name].run.own_files
+    }
+    for name, member in members.items() if mirrors else ():
+        for mirror in {mirrors.get(file.name, name) for file in member.run.files} - {name}:
+            yield Link(mirror, name, f"It links to the event files of {name}.")
+
+
+def is_mirror(member: Member, others: Iterable[Member]) -> bool:
+    """Whether it has only W&B's links to the files of one of the others."""
+    own = {file.name for file in member.run.own_files} if _SYNCED.match(member.name) else None
+    originals = (each for each in others if not _SYNCED.match(each.name))
+    return bool(own and any(own <= {file.name for file in each.run.files} for each in originals))
 
 
 def _is_half(member: Member, folder: str, leaf: str, members: Mapping[str, Member]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
 from mindview.analysis.trainings.copies import copy_links
-from mindview.analysis.trainings.folders import Placed, folder_links, placements
+from mindview.analysis.trainings.folders import Placed, folder_links, mirror_links, placements
 from mindview.analysis.trainings.resumes import id_links, resume_links
 from mindview.analysis.trainings.sources import Link, Member
 from mindview.analysis.trainings.training import Training
@@ -85,6 +85,7 @@ class Joined:
         links = chain(
             self._chosen_links(),
             folder_links(placed, members),
+            mirror_links(placed, members),
             id_links(members.values()),
             resume_links(members.values(), settings_around, self._watched),
             copy_links(members.values() if self._has_copies else ()),
@@ -120,7 +121,11 @@ class Joined:
         own_places = {name: placed[name] for name in names if name in placed}
         own_reasons = {name: reasons[name] for name in names if name in reasons}
         # The first run with curves names it, so that a copy which appears later changes no name.
-        name = min(members, key=lambda each: each.rank[0]).name if len(members) > 1 else names[0]
+        name = (
+            min(members, key=lambda each: (each.rank[0], not each.has_curves)).name
+            if len(members) > 1
+            else names[0]
+        )
         if name in own_places:
             folder = own_places[name].folder
             if folder in names or (folder not in self.members and folder not in self.trainings):

@@ -22,6 +22,7 @@ _MACHINE_MADE = re.compile(
     r"|summar(y|ies)|wandb|mlruns|swanlog|ray_results|work_dirs|vis_data|version_\d+|[0-9a-f]{32}|\d{15,}"
     rf"|\d\d-\d\d-\d\d|{_TIME}|[A-Z][a-z]{{2}}\d\d_\d\d-\d\d-\d\d_[^_]*|(offline-)?run-\d{{8}}_\d{{6}}-\w+"
 )
+_TRACKER_START = re.compile(r"(.*/)?(offline-)?run-\d{8}_\d{6}-")  # The run's id follows.
 _TRAILING_TIME = re.compile(rf"[-_]{{1,2}}{_TIME}$")
 _WORD = re.compile(r"[^_ ,]+")
 
@@ -118,7 +119,7 @@ def _by_settings(group: Sequence[Subject]) -> list[str]:
     marks = [""] * len(group)
     for _ in range(MAX_SETTINGS):
         longer = [[f"{a} {b}".strip() for a, b in zip(marks, column, strict=True)] for column in columns]
-        best = max(longer, key=lambda each: (len(set(each)), -max(map(len, each))), default=marks)
+        best = max(longer, key=lambda each: (len(set(each)), all(each), -max(map(len, each))), default=marks)
         if len(set(best)) == len(set(marks)):
             break
         marks = best
@@ -133,4 +134,5 @@ def _short(value: float | str | bool) -> str:
 def _by_folders(group: Sequence[Subject]) -> list[str]:
     paths = [each.name.split("/") for each in group]
     common = set(paths[0]).intersection(*paths)
-    return ["/".join(part for part in path if part not in common) or path[-1] for path in paths]
+    own = ("/".join(part for part in path if part not in common) or path[-1] for path in paths)
+    return [_TRACKER_START.sub("", mark) for mark in own]

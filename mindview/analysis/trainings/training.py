@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from mindview.analysis.trainings.copies import twin
 from mindview.analysis.trainings.derived import derived_lines, expression_in
-from mindview.analysis.trainings.folders import Placed
+from mindview.analysis.trainings.folders import Placed, is_mirror
 from mindview.analysis.trainings.resumed import Resumed
 from mindview.analysis.trainings.sources import Extent, Member, Source, is_placeholder
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
@@ -77,7 +77,7 @@ class Training(Run):
         parts = defaultdict(list)
         for member in self.members:
             _, _, prefix, suffix = self.placed.get(member.name, _UNPLACED)
-            for source in member.sources:
+            for source in () if len(self.members) > 1 and is_mirror(member, self.members) else member.sources:
                 parts[source.format, prefix, suffix].append(source)
         strands = [Strand(self._stitched(key, each), each, *key[1:]) for key, each in parts.items()]
         return sorted(strands, key=lambda strand: strand.source.rank) if len(strands) > 1 else strands
