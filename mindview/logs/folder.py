@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mindview.cache import Cache
+from mindview.cache import Cache, estimate_bytes
 from mindview.errors import NotFound, NotReady
 from mindview.loading.copies import local_copy
 from mindview.loading.local import LocalSource
@@ -129,9 +129,11 @@ class Logs:
         except KeyError as error:
             raise NotFound(f"There is no run named {error.args[0]!r}.", "unknown_run") from None
 
-    def remember(self, run: Run, key: Hashable, make: Callable[[], T]) -> T:
-        """Keep a small result until the run's files change."""
-        return self.results.get((run.name, key), make, version=run.version)
+    def remember(
+        self, run: Run, key: Hashable, make: Callable[[], T], weigh: Callable[[T], int] = estimate_bytes
+    ) -> T:
+        """Keep a small result until the run's files change. A training is named as one of its runs is."""
+        return self.results.get((run.name, type(run), key), make, version=run.version, weigh=weigh)
 
     def lines(self, run: Run, tag: str, read_as: "ReadAs" = "auto") -> "list[Line]":
         return run.lines(tag, read_as)

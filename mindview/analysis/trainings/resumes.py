@@ -11,6 +11,7 @@ from mindview.analysis.trainings.sources import Link, Member, shared_folders
 from mindview.readers.settings import Settings
 
 CLOCK_SLACK_SECONDS = 60  # A resume can run on another machine.
+FEW_POINTS = 3  # A test of the finished model may have no curve of its training's.
 UNEVEN_INTERVALS = 5  # Where steps come unevenly, as episodes do, a rerun's first can be late by chance.
 
 _NUMBERED = re.compile(r"(^|/)(version_\d+|[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d_[^/_]*)$")
@@ -30,22 +31,26 @@ def resume_links(
     members: Collection[Member], settings_of: Callable[[Member], Settings], watched: set[str]
 ) -> Iterator[Link]:
     """Settings are read only if some run starts late. `watched` gets the runs whose growth could matter."""
-    late = sorted((each for each in members if each.starts_late), key=lambda each: each.order)
-    if not late:
-        return
-    formats = {each.run.format for each in late}
+    # Agents often log nothing in their first steps, all alike.
+    earliest: dict[str, int] = {}
+    late = [each for each in members if each.starts_late]
+    for member in members if late else ():
+        for tag, extent in member.extents.items():
+            earliest[tag] = min(extent.first, earliest.get(tag, extent.first))
+    late = [each for each in late if each.start > earliest[each.pace[0]] or each.pace[1].points < FEW_POINTS]
+    formats = {each.format for each in late}
     keys = {
-        each.name: (each.run.format, lasting(settings_of(each)) or _numbered_in(each.name))
+        each.name: (each.format, lasting(settings_of(each)) or _numbered_in(each.name))
         for each in members
-        if each.run.format in formats and each.has_curves
+        if each.format in formats and each.has_curves
     }
     peers = defaultdict(list)
     for member in members:
         if member.name in keys and keys[member.name][1]:
             peers[keys[member.name]].append(member)
     resumed: set[str] = set()
-    for later in late:
-        equal = bool(lasting(settings_of(later)))
+    for later in sorted(late, key=lambda each: each.order):
+        equal = isinstance(keys[later.name][1], frozenset)
         before = [each for each in peers.get(keys[later.name], ()) if _began_before(each, later)]
         watched.update(each.name for each in before)
         if fitting := [each for each in before if _reaches(each, later, must_end_there=not equal)]:
@@ -71,9 +76,7 @@ def _began_before(earlier: Member, later: Member) -> bool:
     own = earlier.extents.get(tag) or earlier.pace[1]
     even = own.points < 2 or own.interval.is_integer()
     lead = curve.first - own.first
-    if earlier.starts_late and lead == 0:  # A second try from the same checkpoint.
-        return earlier.order < later.order
-    return lead > (0 if even else UNEVEN_INTERVALS * own.interval)
+    return earlier is not later and lead > (0 if even else UNEVEN_INTERVALS * own.interval)
 
 
 def _reaches(earlier: Member, later: Member, *, must_end_there: bool) -> bool:

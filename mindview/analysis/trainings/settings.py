@@ -1,5 +1,6 @@
 """Compare the settings of trainings, and tell which of them can shape a result."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,15 +14,18 @@ _INCIDENTAL = re.compile(
     r"|resume(_\w+)?|(ckpt|checkpoint)(_path|_dir|_file)?|transformers_version)$|^name$",
     re.IGNORECASE,
 )
-PLANNED_STEPS = (
+_STEPS = (
     *("max_steps", "max_train_steps", "num_train_steps", "num_training_steps", "total_steps", "train_steps"),
     *("max_iter", "max_iters", "total_timesteps"),
 )
-PLANNED_EPOCHS = "max_epochs", "num_train_epochs", "num_epochs", "epochs"
+_EPOCHS = "max_epochs", "num_train_epochs", "num_epochs", "epochs"
 # Settings of the whole training stand at the top, or in one of these groups. An environment's are elsewhere.
 _TRAINER_GROUPS = "", "trainer.", "train.", "training.", "args.", "solver.", "trainer/", "training/"
+PLANNED_STEPS = [group + name for name in _STEPS for group in _TRAINER_GROUPS]
+PLANNED_EPOCHS = [group + name for name in _EPOCHS for group in _TRAINER_GROUPS]
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def is_incidental(name: str) -> bool:
     return bool(_INCIDENTAL.search(name))
 
@@ -48,14 +52,14 @@ def lasting(settings: Settings) -> frozenset[tuple[str, str]]:
     return frozenset(
         (name, as_text(value))
         for name, value in settings.items()
-        if not is_incidental(name) and not name.endswith(PLANNED_STEPS + PLANNED_EPOCHS)
+        if not is_incidental(name) and not name.endswith(_STEPS + _EPOCHS)
     )
 
 
 def planned(settings: Settings, names: Sequence[str]) -> tuple[str, float] | None:
     """The first of these settings that holds a length, and that length."""
-    for name in (group + name for name in names for group in _TRAINER_GROUPS) if settings else ():
-        value = settings.get(name)
+    for name in filter(settings.__contains__, names):
+        value = settings[name]
         length = int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value) else value
         if isinstance(length, int | float) and not isinstance(length, bool) and 0 < length < 2**63:
             return name, length

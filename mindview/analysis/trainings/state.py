@@ -1,15 +1,18 @@
 """Tell whether a training is running, finished, failed or stopped, and how far it has come."""
 
 import bisect
+import math
 import re
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from mindview.analysis.trainings.settings import PLANNED_EPOCHS, PLANNED_STEPS, planned
+from mindview.analysis.trainings.sources import Extent
 from mindview.analysis.trainings.training import Training
 from mindview.readers.settings import Settings
 from mindview.store.lines import main_line
+from mindview.store.run import Run
 
 State = Literal["running", "finished", "failed", "stopped"]
 
@@ -59,14 +62,12 @@ def standing_at(course: Course, now: float) -> Standing:
 
 def course_of(training: Training, settings: Settings, recorded: Ending | None) -> Course:
     """`recorded` is an ending that was found in records which only a query can decode."""
-    # A copy of a log is newer than its points, and a file is never older than they are.
-    _, last = training.times or (0, 0)
-    updated = min(last or training.updated, training.updated)
-    points = max((each.points for each in training.curves.values()), default=0)
     latest = max(training.members, key=lambda each: (each.has_curves, each.times[1]))
-    began, ended = latest.times
-    interval = (ended - began) / max(1, latest.pace[1].points - 1) if points else 0
-    progress, reached = _progress(training, settings)
+    # A copy of a log is newer than its points, and a file is never older than they are.
+    updated = min(max(each.times[1] for each in training.members) or math.inf, training.updated)
+    began, ended = latest.times if latest.times[1] else _file_times(latest.run)
+    interval = (ended - began) / max(1, latest.pace[1].points - 1)
+    progress, reached = _progress(training, settings, latest.pace[1])
     left = None
     if progress and latest.last_step > latest.start and ended > began:
         seconds_a_step = (ended - began) / (latest.last_step - latest.start)
@@ -76,18 +77,19 @@ def course_of(training: Training, settings: Settings, recorded: Ending | None) -
     return Course(ending, training.last_step, updated, quiet, progress, left)
 
 
+def _file_times(run: Run) -> tuple[float, float]:
+    """Ultralytics logs no times, but saves its settings once, as it starts."""
+    saved = [file.mtime_ns / 1e9 for file in run.files if file.name in ("args.yaml", "opt.yaml")]
+    return min([*saved, run.updated]), run.updated
+
+
 def _exit(training: Training) -> Ending | None:
-    """Only a writer's latest part counts, and not if another writer went on well after it."""
+    """Only a writer's latest part counts, and not if another writer's resume went on after it."""
     for strand in training.strands:
-        run = strand.parts[-1].run
-        if run.facts.state in ("finished", "failed", "stopped") and run.facts.state:
-            shown = training.strands[0].parts
-            outlived = (
-                len(shown) > len(strand.parts)
-                and strand.source.extents
-                and (max(each.last for each in strand.source.extents.values()) < (training.last_step or 0))
-            )
-            if not outlived:
+        run, shown = strand.parts[-1].run, training.strands[0]
+        if run.facts.state and run.facts.state != "running":
+            last = max((each.last for each in strand.extents.values()), default=math.inf)
+            if len(shown.parts) <= len(strand.parts) or last >= (training.last_step or 0):
                 return Ending(run.facts.state, f"{run.name} records that it {run.facts.state}.")
     return None
 
@@ -99,14 +101,13 @@ def _totals(training: Training) -> Ending | None:
     return None
 
 
-def _progress(training: Training, settings: Settings) -> tuple[float | None, Ending | None]:
+def _progress(training: Training, settings: Settings, pace: Extent) -> tuple[float | None, Ending | None]:
     """Steps and epochs may count from 0 or from 1."""
     step, curves = training.last_step, training.curves
-    if step is None:
+    if step is None or not (settings or training.facts.planned_steps):
         return None, None
     if (axis := training.facts.axes.get("*")) in curves and axis:
         step = int(_last_value(training, axis))
-    pace = max(curves.values(), key=lambda each: each.points)
     steps = planned(settings, PLANNED_STEPS) or (
         ("its log", training.facts.planned_steps) if training.facts.planned_steps else None
     )

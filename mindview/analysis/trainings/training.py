@@ -10,8 +10,8 @@ from msgspec.structs import asdict
 from mindview.analysis.trainings.copies import twin
 from mindview.analysis.trainings.derived import derived_lines, expression_in
 from mindview.analysis.trainings.folders import Placed, is_mirror
-from mindview.analysis.trainings.resumed import Resumed
-from mindview.analysis.trainings.sources import Extent, Member, Source, is_placeholder
+from mindview.analysis.trainings.sources import Extent, Member
+from mindview.analysis.trainings.strands import Strand
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
 from mindview.readers.records import Facts, Item, Key
 from mindview.store.lines import Line, ReadAs, main_line
@@ -21,21 +21,12 @@ from mindview.wording import listing
 _UNPLACED = Placed("", "")
 
 
-class Strand(NamedTuple):
-    """One writer's part of a training, through all of its resumes."""
-
-    source: Source
-    parts: list[Source]
-    prefix: str
-    suffix: str
-
-
 class Origin(NamedTuple):
     strand: Strand
     tag: str  # As logged.
 
     def lines(self, read_as: ReadAs, kind: str) -> list[Line]:
-        return list(self.strand.source.run.lines(self.tag, read_as, kind))
+        return list(self.strand.run.lines(self.tag, read_as, kind))
 
 
 class Contents(NamedTuple):
@@ -64,8 +55,7 @@ class Training(Run):
         self._generations = [run.generation for run in runs]
         grown = previous and previous._generations == self._generations
         self.generation = previous.generation if previous and grown else self.version
-        # So that an append to a resumed training reads nothing again.
-        self._resumed: dict[tuple[str, ...], Run] = dict(previous._resumed) if previous and grown else {}
+        self._stitched = previous._stitched_runs() if previous and grown else {}
 
     @property
     def folders(self) -> list[str]:
@@ -79,57 +69,47 @@ class Training(Run):
             _, _, prefix, suffix = self.placed.get(member.name, _UNPLACED)
             for source in () if len(self.members) > 1 and is_mirror(member, self.members) else member.sources:
                 parts[source.format, prefix, suffix].append(source)
-        strands = [Strand(self._stitched(key, each), each, *key[1:]) for key, each in parts.items()]
-        return sorted(strands, key=lambda strand: strand.source.rank) if len(strands) > 1 else strands
+        strands = [Strand(each, *key[1:], self._stitched.get(key)) for key, each in parts.items()]
+        return sorted(strands, key=lambda strand: strand.rank) if len(strands) > 1 else strands
 
-    def _stitched(self, key: tuple[str, ...], parts: Sequence[Source]) -> Source:
-        if len(parts) == 1:
-            return parts[0]
-        self._resumed[key] = Resumed([each.run for each in parts], self._resumed.get(key))
-        return Source(self._resumed[key])
+    def _stitched_runs(self) -> dict[tuple[str, str, str], Run]:
+        strands = self.strands if len(self.runs) > 1 else ()
+        return {(each.format, each.prefix, each.suffix): each.stitched for each in strands if each.stitched}
 
     @cached_property
     def contents(self) -> Contents:
         found = Contents({}, [], [])
         for strand in self.strands:
-            source = strand.source
             rivals = {
-                tag: origin.strand.source.head(origin.tag)
-                for (tag, kind), (origin, *_) in found.series.items()
-                if kind == "scalar" and origin.strand.source.format != source.format
-                if origin.tag in origin.strand.source.extents
+                tag: other.head(logged)
+                for (tag, kind), ((other, logged), *_) in found.series.items()
+                if kind == "scalar" and other.format != strand.format and logged in other.extents
             }
-            for tag, kind in source.run.keys:
-                origin, key = Origin(strand, tag), (_shown_tag(strand, tag, kind), kind)
-                if kind == "scalar" and tag not in source.extents and _is_placeholder(source.run, tag):
+            for tag, kind in strand.keys:
+                origin, is_curve = Origin(strand, tag), kind == "scalar" and tag in strand.extents
+                if kind == "scalar" and not is_curve and strand.has_only_a_placeholder(tag):
                     found.placeholders.append(tag)
-                elif (
-                    kind == "scalar"
-                    and rivals
-                    and tag in source.extents
-                    and (same := twin(source, tag, rivals))
-                ):
+                elif is_curve and rivals and (same := twin(strand, tag, rivals)):
                     del rivals[same]
                     shown = found.series[same, kind]
                     if _goes_further(origin, shown[0]):
                         shown[0], origin = origin, shown[0]
                     found.copies.append(origin)
                 else:
-                    found.series.setdefault(key, []).append(origin)
+                    found.series.setdefault((strand.shown_tag(tag, kind), kind), []).append(origin)
         return found
 
     @cached_property
     def curves(self) -> dict[str, Extent]:
         """Those of the writer that is shown first, as another may count steps in its own way."""
-        found: dict[str, Extent] = {}
-        writer = None
-        for (tag, kind), (origin, *_) in self.contents.series.items():
-            source = origin.strand.source
-            if kind == "scalar" and origin.tag in source.extents:
-                writer = writer or source.format
-                if source.format == writer:
-                    found[tag] = source.extents[origin.tag]
-        return found
+        if len(self.strands) == 1 and not self.placed:
+            return self.strands[0].extents
+        shown = [
+            (tag, strand, strand.extents[logged])
+            for (tag, kind), ((strand, logged), *_) in self.contents.series.items()
+            if kind == "scalar" and logged in strand.extents
+        ]
+        return {tag: extent for tag, strand, extent in shown if strand.format == shown[0][1].format}
 
     @property
     def last_step(self) -> int | None:
@@ -138,8 +118,10 @@ class Training(Run):
     @property
     def resumes(self) -> list[int]:
         """The first step of each part that took over in a new folder."""
+        if len(self.members) == 1:
+            return []
         starts: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-        for member in self.members if len(self.members) > 1 else ():
+        for member in self.members:
             if member.has_curves:
                 _, _, prefix, suffix = self.placed.get(member.name, _UNPLACED)
                 starts[member.format, prefix, suffix].append(member.start)
@@ -174,7 +156,7 @@ class Training(Run):
         """What the runs hold that the training does not show, in sentences."""
         copies = defaultdict(list)
         for strand, tag in self.contents.copies:
-            copies[strand.parts[0].name, FORMATS[strand.source.format].title].append(f"`{tag}`")
+            copies[strand.parts[0].name, FORMATS[strand.format].title].append(f"`{tag}`")
         return [
             *(f"`{tag}` has only a placeholder, and is left out." for tag in self.contents.placeholders),
             *(
@@ -191,16 +173,20 @@ class Training(Run):
 
     @property
     def format(self) -> str:
-        return self.strands[0].source.format
+        return self.strands[0].format
 
     @property
     def kinds(self) -> set[str]:
         kinds = set().union(*(run.kinds for run in self.runs))
-        return kinds - {"scalar"} if self.contents.placeholders and not self.tags("scalar") else kinds
+        return kinds if self.curves or self.tags("scalar") else kinds - {"scalar"}
 
     @cached_property
     def started(self) -> float:
         return min(run.started for run in self.runs)
+
+    @property
+    def updated(self) -> float:
+        return max(run.updated for run in self.runs)
 
     @property
     def times(self) -> tuple[float, float] | None:
@@ -209,11 +195,13 @@ class Training(Run):
 
     @cached_property
     def points(self) -> int:  # type: ignore[override]
-        return sum(strand.source.run.points for strand in self.strands)
+        return sum(strand.run.points for strand in self.strands)
 
     @cached_property
     def facts(self) -> Facts:
         """The latest run that says a thing wins."""
+        if len(self.runs) == 1:
+            return self.runs[0].facts
         said: dict[str, Any] = {}
         for run in self.runs:
             said |= {name: value for name, value in asdict(run.facts).items() if value}
@@ -221,7 +209,7 @@ class Training(Run):
 
     @cached_property
     def set_aside(self) -> dict[Key, int]:  # type: ignore[override]
-        if not any(strand.source.run.set_aside for strand in self.strands):
+        if not any(strand.run.set_aside for strand in self.strands):
             return {}
         return {key: count for key in self.contents.series if (count := self.replaced(*key))}
 
@@ -229,7 +217,7 @@ class Training(Run):
         return {
             tag: extent
             for (tag, kind), ((strand, logged), *_) in self.contents.series.items()
-            if kind == "scalar" and (extent := strand.source.run.extents().get(logged))
+            if kind == "scalar" and (extent := strand.run.extents().get(logged))
         }
 
     def tags(self, kind: str) -> list[str]:
@@ -240,7 +228,7 @@ class Training(Run):
 
     def replaced(self, tag: str, kind: str = "scalar") -> int:
         origins = self.contents.series.get((tag, kind), ())
-        return sum(strand.source.run.replaced(logged, kind) for strand, logged in origins)
+        return sum(strand.run.replaced(logged, kind) for strand, logged in origins)
 
     def lines(self, tag: str, read_as: ReadAs = "auto", kind: str = "scalar") -> list[Line]:
         origins = self.contents.series.get((tag, kind))
@@ -249,35 +237,21 @@ class Training(Run):
         lines = origins[0].lines(read_as, kind)
         for origin in origins[1:]:
             for line in origin.lines(read_as, kind):
-                label = f"{FORMATS[origin.strand.source.format].title} {line.label}".strip()
+                label = f"{FORMATS[origin.strand.format].title} {line.label}".strip()
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
 
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
         origins = self.contents.series.get((tag, kind), [])
         if kind in STEPLESS_KINDS:
-            return [item for strand, logged in origins for item in strand.source.run.items(logged, kind)]
+            return [item for strand, logged in origins for item in strand.run.items(logged, kind)]
         # A reader fetches a value by the tag as logged.
         lines = origins[0].lines("writes" if all_writes else "auto", kind) if origins else []
         return main_line(lines).items(origins[0].tag) if lines else []
 
 
-def _shown_tag(strand: Strand, tag: str, kind: str) -> str:
-    if kind in STEPLESS_KINDS or tag.startswith(strand.prefix):
-        return tag + strand.suffix
-    return strand.prefix + tag
-
-
-def _is_placeholder(run: Run, tag: str) -> bool:
-    lines = run.lines(tag)
-    return all(line.is_metric and is_placeholder(tag, line.read().values[-1]) for line in lines)
-
-
 def _goes_further(one: Origin, other: Origin) -> bool:
     """A job that is killed loses what one writer had not yet flushed, and the other may have it."""
-    own, theirs = (each.strand.source.extents[each.tag] for each in (one, other))
-    return (
-        own.points > theirs.points
-        and (own.first, own.last) != (theirs.first, theirs.last)
-        and (own.first <= theirs.first and own.last >= theirs.last)
-    )
+    own, theirs = (each.strand.extents[each.tag] for each in (one, other))
+    covers = own.first <= theirs.first and own.last >= theirs.last
+    return covers and own[1:] != theirs[1:] and own.points > theirs.points

@@ -1,6 +1,7 @@
 """Each run's hyperparameters and metrics, in one model for all formats."""
 
 import posixpath
+import sys
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -10,9 +11,9 @@ from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
-from mindview.logs.remembered import decoded, remembered
+from mindview.logs.remembered import decoded
 from mindview.queries.runs.lineage import records_of
-from mindview.queries.runs.results import result_of
+from mindview.queries.runs.results import SMALL_BYTES, result_of
 from mindview.readers import hparams as reader
 from mindview.readers.formats import LINEAGE_KINDS
 from mindview.readers.settings import Settings
@@ -48,33 +49,39 @@ NOTHING = Logged()
 def logged(logs: Logs, run: Run) -> Logged:
     if isinstance(run, Training):
         return _of_training(logs, run)
-    records = _records(logs, run) if run.kinds & _RECORD_KINDS else NOTHING
+    records = _records(logs, run)
     saved = run.facts.settings
     return replace(records, hparams=merged(records.hparams, saved, dotted=False)) if saved else records
 
 
 def _of_training(logs: Logs, training: Training) -> Logged:
     """A later run's settings win, and so do those of the writer whose curves are shown."""
-    runs = [run for run in training.runs if run.facts.settings or run.kinds & _RECORD_KINDS]
-    if not runs:
-        return NOTHING
 
     def merge() -> Logged:
         hparams: Settings = {}
         metrics: dict[str, float] = {}
-        for run in sorted(runs, key=lambda run: run.format == training.format):
+        for run in sorted(training.runs, key=lambda run: run.format == training.format):
             own = _records(logs, run)
             settings = merged(own.hparams, run.facts.settings, dotted=True)
             if own.declared == _LIGHTNING_METRICS:
                 settings = {name.replace("/", "."): value for name, value in settings.items()}
             hparams, metrics = merged(hparams, settings, dotted=True), metrics | own.metrics
-        return Logged(hparams, metrics)
+        return Logged(hparams, metrics) if hparams or metrics else NOTHING
 
-    return logs.remember(training, _of_training, merge)
+    return logs.remember(training, _of_training, merge, _weight)
 
 
-@remembered
 def _records(logs: Logs, run: Run) -> Logged:
+    if not run.kinds & _RECORD_KINDS:
+        return NOTHING
+    return logs.remember(run, _records, lambda: _decode(logs, run), _weight)
+
+
+def _weight(own: Logged) -> int:
+    return SMALL_BYTES + sum(100 + len(name) + sys.getsizeof(value) for name, value in own.hparams.items())
+
+
+def _decode(logs: Logs, run: Run) -> Logged:
     hparams: Settings = {}
     for tag in run.tags("text"):
         if (prefix := settings_prefix(tag)) is not None:

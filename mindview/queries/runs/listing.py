@@ -107,12 +107,17 @@ def brief(logs: Logs, filter: str = "", sort: str = "", column: Sequence[str] = 
         for name in telling([row.hparams for row in rows if row.hparams])
         if ("hparam", name) not in columns
     ]
-    return Brief(rows, len(cells.runs), settings, columns)
+    return Brief(rows, len(_trainings(cells)), settings, columns)
+
+
+def _trainings(cells: Cells) -> list[Run]:
+    """A folder that holds only model files is a run, but nothing was trained in it."""
+    return [run for run in cells.logs.runs() if run.format != "graph"]
 
 
 def _chosen(cells: Cells, filter: str, sort: str) -> list[Run]:
     """Runs that lack the value, or have NaN, come last in either order."""
-    runs = cells.passing(cells.logs.runs(), filter)
+    runs = cells.passing(_trainings(cells), filter)
     if not sort.strip():
         return runs
     column = typed_column(cells, sort.strip().removeprefix("-"))

@@ -10,6 +10,8 @@ from mindview.logs.folder import Logs
 from mindview.store.lines import Line, Point, main_line
 from mindview.store.run import Run
 
+SMALL_BYTES = 300  # Weighing a few numbers would take longer than working them out.
+
 
 class Result(Struct, frozen=True):
     """NaN is an extreme only where there is nothing else. A value that was logged with no step has none."""
@@ -31,7 +33,9 @@ def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
             return Result(last.value, last.value, last.value)
         return Result(last.value, low[1].value, high[1].value, low[1].step, high[1].step)
 
-    return logs.remember(run, (result_of, tag), read) if run.has(tag, "scalar") else None
+    return (
+        logs.remember(run, (result_of, tag), read, lambda _: SMALL_BYTES) if run.has(tag, "scalar") else None
+    )
 
 
 def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> float | None:
@@ -50,7 +54,7 @@ def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> floa
         found = line.at(point.step)
         return found.value if found else None
 
-    return logs.remember(run, (value_at_best, tag, other, sign), read)
+    return logs.remember(run, (value_at_best, tag, other, sign), read, lambda _: 0)
 
 
 def _lines(logs: Logs, run: Run, tag: str) -> list[Line]:

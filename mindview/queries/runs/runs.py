@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from mindview.errors import MindViewError
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
-from mindview.logs.remembered import remembered
-from mindview.queries.runs.hparams import NOTHING, Logged, logged, metrics_of
+from mindview.queries.runs.hparams import logged, metrics_of
 from mindview.readers.formats import STEPLESS_KINDS, natural_key
 from mindview.store.run import CacheState, Run
 
@@ -47,22 +45,11 @@ def runs(logs: Logs) -> RunList:
 def summary_of(logs: Logs, run: Run, runs: Mapping[str, Run]) -> RunSummary:
     """`runs` has every run, as a session's metrics can be named in one above it and logged in one below."""
     try:
-        summary = _own_summary(logs, run)
-        return (
-            replace(summary, metrics=metrics_of(logs, run, runs)) if "hparams" in summary.kinds else summary
-        )
+        hparams, metrics = logged(logs, run).hparams, metrics_of(logs, run, runs)
     except MindViewError:  # A file changed under us. The next poll brings a new run.
-        return _summary(run, NOTHING)
-
-
-@remembered
-def _own_summary(logs: Logs, run: Run) -> RunSummary:
-    return _summary(run, logged(logs, run))
-
-
-def _summary(run: Run, own: Logged) -> RunSummary:
+        hparams, metrics = {}, {}
     return RunSummary(
-        run.name, run.format, run.state, run.started, run.updated, sorted(run.kinds), own.hparams, own.metrics
+        run.name, run.format, run.state, run.started, run.updated, sorted(run.kinds), hparams, metrics
     )
 
 

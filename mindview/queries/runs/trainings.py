@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from mindview.errors import MindViewError, NotFound
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.queries.runs.hparams import NOTHING, Logged, logged
+from mindview.queries.runs.results import SMALL_BYTES
 from mindview.readers.formats import natural_key
 from mindview.readers.records import Problem
 from mindview.readers.settings import Settings
@@ -97,16 +98,12 @@ class TrainingLogs(Logs):
             self.pool.ask_for([name for each in named for name in each.folders])
         return named or [self.joined.trainings[name] for name in self._names]
 
-    def remember(self, run: Run, key: Hashable, make: Callable[[], T]) -> T:
-        """A training has the name of one of its runs, and must not push out that run's results."""
-        return super().remember(run, (Training, key) if isinstance(run, Training) else key, make)
-
     def settings_of(self, run: Run) -> Settings:
         return _logged(self.by_run, run).hparams
 
     def label(self, run: Run) -> str:
         training = self.training(run.name)
-        return self.chosen(training).label or self._labels[training.name]
+        return (self.choices and self.chosen(training).label) or self._labels[training.name]
 
     def chosen(self, training: Training) -> Choice:
         choices = [self.choices[name] for name in training.folders if name in self.choices]
@@ -170,12 +167,14 @@ def standing(view: Logs, training: Training) -> Standing:
     def work_out() -> Course:
         return course_of(training, _logged(view, training).hparams, _recorded(view, training))
 
-    return standing_at(view.remember(training, standing, work_out), time.time())
+    return standing_at(view.remember(training, standing, work_out, lambda _: SMALL_BYTES), time.time())
 
 
 def _recorded(logs: Logs, training: Training) -> Ending | None:
     """An ending counts only if no point came after it. A script that reports each epoch has many."""
-    records = [(run, _logged(logs, run)) for run in training.runs]
+    records = [(run, own) for run in training.runs if (own := _logged(logs, run)).status or own.has_lineage]
+    if not records:
+        return None
     last = max((each.times[1] for each in training.members if each.has_curves), default=0)
     ends = [(run, own) for run, own in records if own.status in ("success", "failure")]
     if len(ends) == 1 and (own := ends[0][1]).ended >= last:
