@@ -90,7 +90,11 @@ def _stages(members: Sequence[tuple[Writer, Track]]) -> list[list[Track]]:
     """Gather the tracks of workers that wrote at the same time. One stage follows another."""
     stages: list[list[tuple[Writer, Track]]] = []
     for writer, track in members:
-        if not stages or not any(writer.is_beside(other) for other, own in stages[-1] if own.count):
+        if not stages or not any(
+            writer.is_beside(other) or (writer.evaluates and track.count and track.first_step < own.last_step)
+            for other, own in stages[-1]
+            if own.count
+        ):
             stages.append([])
         stages[-1].append((writer, track))
     return [[track for _, track in stage] for stage in stages]

@@ -19,6 +19,7 @@ class Writer(NamedTuple):
     ended: float
     restarts: bool  # It has a SessionLog.START above step 0,
     resumes: bool  # before its first point.
+    evaluates: bool  # It tests a checkpoint, and its one step may be an earlier one without being a resume.
     job: int = 0
     rank: int = 0
 
@@ -40,6 +41,7 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
             max((track.spans[-1].block.row.last_time for track in tracks.values()), default=0.0),
             restarts,
             restarts and not any(track.sections[0][1] for track in tracks.values()),
+            not restarts and _is_evaluation(tracks, lasts),
             writers[-1].job if writers else 0,
         )
         beside = [
@@ -48,7 +50,7 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
         if beside:
             taken = {other.rank for other, own in beside if _share_steps(tracks, own)}
             writer = writer._replace(rank=min(set(range(len(taken) + 1)) - taken))
-        elif not writer.resumes and _starts_over(tracks, firsts, lasts):
+        elif not (writer.resumes or writer.evaluates) and _starts_over(tracks, firsts, lasts):
             writer = writer._replace(job=writer.job + 1)
             job, firsts, lasts = [], {}, {}
         writers.append(writer)
@@ -56,6 +58,12 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
         if not writer.rank:
             firsts, lasts = {**tracks, **firsts}, {**lasts, **tracks}
     return writers
+
+
+def _is_evaluation(tracks: Tracks, trained: Tracks) -> bool:
+    """One write of each series, with new ones in place of some of the training's: Lightning's `test`."""
+    differs = tracks.keys() - trained.keys() and trained.keys() - tracks.keys()
+    return bool(differs) and all(track.count == 1 for track in tracks.values())
 
 
 def _share_steps(ours: Tracks, theirs: Tracks) -> bool:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mindview.proto import tensorboard_pb2
-from mindview.readers import columns, framing, python_scanner
+from mindview.readers import columns, framing, python_columns, python_scanner
 from mindview.readers.formats import DIALECTS, format_of
 from mindview.readers.points import decode
 from mindview.readers.scanning import Scan
@@ -197,3 +197,26 @@ def test_a_record_is_found_after_zeros_of_any_length():
 
 def test_checksum_of_the_standard_check_value():
     assert framing.masked_crc(b"123456789") == 0xC78AB0E5
+
+
+@pytest.mark.parametrize("count", [511, 512, 1024, 1025, 3000])
+@pytest.mark.parametrize("style", ["plain", "wide", "broken", "all broken"])
+def test_both_write_the_same_summaries(count, style):
+    random = np.random.default_rng(count)
+    steps, times = np.arange(count) * 3, 1 + random.random(count)
+    values = random.integers(1, 50, count).astype(float)
+    if style != "plain":
+        steps, values = random.integers(-(2**63), 2**63 - 1, count), values / 3
+    if "broken" in style:
+        values[: 1500 if style == "broken" else count] = np.nan
+        values[-2:], times[5] = (np.inf, -np.inf), np.nan
+    series = [(steps.tobytes(), times.tobytes(), values.tobytes()), (b"", b"", b"")]
+    packed = _scanner.pack(series)
+    assert packed == python_columns.pack(series)
+    assert _scanner.summarise(series[0]) == python_columns.summarise(series[0])
+    assert _scanner.concatenate([packed] * 2) == python_columns.concatenate([packed] * 2)
+    for twin in _scanner, python_columns:
+        with pytest.raises(ValueError, match="checksum"):
+            twin.concatenate([(packed[0], packed[1][1:])])
+        with pytest.raises(ValueError, match="length"):
+            twin.pack([(series[0][0], b"", b"")])

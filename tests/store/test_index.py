@@ -10,7 +10,7 @@ import pytest
 
 from mindview.queries.runs.status import status
 from mindview.readers import events as event_files
-from mindview.store import index
+from mindview.store import chunks, index
 from tests.support import Log, curve, everything, flip, wait_for
 
 
@@ -167,3 +167,31 @@ def test_more_runs_than_open_files(logdir, serve):
     server = serve(logdir, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
     assert len(server.get("scalars", tag="loss")["series"]) == 600
     assert server.get("status")["warnings"] == []
+
+
+def index_bytes(workspace):
+    return sum(path.stat().st_size for path in workspace.rglob("c*") if path.name in ("catalog", "columns"))
+
+
+@pytest.mark.parametrize("steps", [1, 30])
+def test_opening_a_growing_log_again_and_again_leaves_a_small_index(logdir, workspace, tmp_path, load, steps):
+    log, tags = Log(logdir / "a").write(), [f"layer{number}" for number in range(20)]
+    for first in range(0, 20 * steps, steps):
+        log.append(log.scalars(curve(first, first + steps - 1), *tags))
+        load(logdir, workspace).close()
+    with load(logdir, tmp_path / "fresh") as fresh:
+        assert index_bytes(workspace) < 1.5 * index_bytes(tmp_path / "fresh")
+        assert everything(load(logdir, workspace)) == everything(fresh)
+
+
+def test_the_catalog_records_each_chunk_once(logdir, workspace, load, scanned, monkeypatch):
+    monkeypatch.setattr(chunks, "FULL_BYTES", 1000)
+    log, sizes = Log(logdir / "a").write(), []
+    with load(logdir, workspace) as logs:
+        for first in range(0, 6000, 300):
+            log.append(curve(first, first + 299))
+            logs.refresh()
+            sizes.append(next(workspace.rglob("catalog")).stat().st_size)
+    assert sizes[-1] - sizes[-2] < 1.1 * (sizes[2] - sizes[1])
+    scanned.clear()
+    assert (everything(load(logdir, workspace)), scanned) == ({("a", "loss"): curve(0, 5999)}, [])

@@ -1,4 +1,4 @@
-"""Which writes stand, which are set aside, and what the user is told."""
+"""What a run makes of metrics, plugins and values that are no numbers."""
 
 import struct
 
