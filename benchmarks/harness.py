@@ -90,6 +90,13 @@ class Server:
             content: bytes = answer.read()
             return content
 
+    def size_of(self, path: str, /, **parameters: object) -> int:
+        """Read an answer that is too large to keep."""
+        with _DIRECT.open(
+            f"{self.url}{path}?{urllib.parse.urlencode(parameters)}", None, TIMEOUT_SECONDS
+        ) as answer:
+            return sum(map(len, iter(lambda: answer.read(1 << 20), b"")))
+
     def api(self, route: str, /, **parameters: object) -> Any:
         return json.loads(self.fetch(f"/api/v1/{route}", **parameters))
 

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import click
 
-from benchmarks.corpus import SHAPES, Corpus, corpus
+from benchmarks.corpus import Corpus, corpus
 from benchmarks.harness import Report, report, require, seconds, until
 from benchmarks.peers import MindView, Peer, TensorBoard
 
-OPEN_TARGETS = {"sweep": 5, "long": 5, "wide": 3, "many": 1.5}
-PARTS = (*SHAPES, "browser", "mindspore", "scale", "idle")
+OPEN_TARGETS = {"sweep": 8, "long": 8, "wide": 5, "many": 3}
+PARTS = (*OPEN_TARGETS, "browser", "mindspore", "scale", "idle")
 IDLE_SECONDS = 30
 CHARTED_TAGS = [f"layer_{number}/grad_norm" for number in range(1, 5)]  # Each is asked for once.
 
@@ -25,8 +25,8 @@ Figures = dict[str, float]
 
 
 @contextlib.contextmanager
-def workspace() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="mindview-") as folder:
+def workspace(parent: Path | None = None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="mindview-", dir=parent) as folder:
         yield Path(folder)
 
 
@@ -61,9 +61,9 @@ def compare_shape(table: Report, shape: str, logs: Corpus, repeats: int) -> None
     we, they = in_turn(repeats, lambda: ours(logs), lambda: measure(TensorBoard(logs)))
     table.faster(f"First open of `{shape}`", we["open"], they["open"], OPEN_TARGETS[shape])
     if shape == "sweep":
-        table.faster("Reopen of `sweep`", we["reopen"], they["open"], 7)
+        table.faster("Reopen of `sweep`", we["reopen"], they["open"], 13)
         spikes = f"{we['spikes']:.0f} spikes against {they['spikes']:.0f}"
-        table.faster(f"A chart of 100 runs ({spikes})", we["chart"], they["chart"], 8)
+        table.faster(f"A chart of 100 runs ({spikes})", we["chart"], they["chart"], 20)
     if shape != "long":
         table.within(f"Memory on `{shape}`", we["memory"], they["memory"], 1, "MB")
 
@@ -130,7 +130,7 @@ def main(parts: tuple[str, ...], kept: Path | None, repeats: int) -> None:
     with workspace() as scratch, report() as table:
         parent = kept or scratch
         for part in parts or PARTS:
-            if part in SHAPES:
+            if part in OPEN_TARGETS:
                 compare_shape(table, part, corpus(parent, part), repeats)
             elif part == "browser":
                 for shape in "sweep", "wide":

@@ -76,7 +76,7 @@ def _with_points(chunks: tuple[Chunk, ...], points: Packed, index: Index) -> tup
         return chunks
     chunk = Chunk(table, restart, len(data), data)
     last = chunks[-1] if chunks else None
-    if last and isinstance(last.data, bytes) and not chunk.resumes and not last.is_full:
+    if last and isinstance(last.data, bytes) and not chunk.restart and not last.is_full:
         chunks, chunk = chunks[:-1], joined([last, chunk])
     return (*chunks, index.store(chunk)[0] if chunk.is_full else chunk)
 

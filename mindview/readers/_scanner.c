@@ -186,6 +186,7 @@ static bool read_event(Scanner *s, Span event) {
         }
     }
     if (restarts) {
+        if (point.step <= 0) return true; /* Many writers begin so, and it replaces nothing. */
         if (s->points.count) s->paused = true;
         else if (!s->has_restart || point.step < s->restart) s->has_restart = true, s->restart = point.step;
         return true;

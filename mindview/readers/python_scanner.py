@@ -77,6 +77,8 @@ class _Scanner:
                 bodies.append((number, offset + start, offset + end - len(content), content))
                 if self.dialect.tensorboard and number == 7:
                     restarts = read_varint(last_field(content, 1, VARINT) or b"\0", 0)[0] == 1
+        if restarts and self.step <= 0:
+            return  # Many writers begin so, and it replaces nothing.
         if restarts:
             self.paused = self.has_points
             if not self.paused:

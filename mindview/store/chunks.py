@@ -32,7 +32,7 @@ class Chunk(Struct, frozen=True, gc=False):
     """The points of one scan, in the layout of readers/columns.py."""
 
     table: bytes
-    restart: int | None
+    restart: int | None  # The step of a SessionLog.START before its points, if that is above 0.
     size: int
     data: bytes | Descriptor
     offset: int = 0  # In the descriptor's file.
@@ -44,11 +44,6 @@ class Chunk(Struct, frozen=True, gc=False):
             return os.pread(self.data.number, size, self.offset + offset)
         except OSError as error:
             raise IndexDamaged from error
-
-    @property
-    def resumes(self) -> bool:
-        """Many writers begin with a SessionLog.START at step 0, which replaces nothing."""
-        return self.restart is not None and self.restart > 0
 
     @property
     def is_full(self) -> bool:

@@ -23,7 +23,7 @@ from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 from mindview.retention.indexes import IN_USE_LOCK, INDEXES
 from mindview.store.chunks import Chunk, Descriptor, LogState, joined
 
-VERSION = 4  # Raise it when the layout or the scanner's results change.
+VERSION = 5  # Raise it when the layout or the scanner's results change.
 JOINED_BYTES = 4 << 20
 
 
@@ -61,7 +61,7 @@ def _groups(chunks: Sequence[Chunk]) -> list[list[Chunk]]:
     groups: list[list[Chunk]] = []
     size = 0
     for chunk in chunks:
-        if not groups or chunk.resumes or chunk.is_full or replace(chunk, size=size).is_full:
+        if not groups or chunk.restart or chunk.is_full or replace(chunk, size=size).is_full:
             groups.append([])
             size = 0
         groups[-1].append(chunk)

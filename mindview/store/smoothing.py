@@ -35,6 +35,10 @@ class PageAverage:
         # Each before its page:
         self.totals, self.errors = _carry(decays, (1 - decays) * [self.means, missed], [before.total, error])
         self.counts = before.count + finite.cumsum() - finite
+        # Both an estimate and the truth are averages, and so lie between the extremes of what they average.
+        ends = (before.total + np.array([-error, error])) / (1 - np.float64(self.weight) ** before.count)
+        ends = np.concatenate([ends[: 2 * bool(before.count)], self.low[finite > 0], self.high[finite > 0]])
+        self.range = float(np.ptp(ends)) if len(ends) else 0.0
 
     @np.errstate(all="ignore")
     def at(self, marks: Pages) -> tuple[Values, float]:
@@ -53,7 +57,7 @@ class PageAverage:
         spread = np.fmax(self.high[page], earlier + doubt) - np.fmin(self.low[page], earlier - doubt)
         errors = np.where(self.finite[page] < np.diff(self.bounds)[page], spread, errors)
         finite = np.isfinite(values)
-        return np.where(finite, totals / scale, values), float(errors[finite].max(initial=0))
+        return np.where(finite, totals / scale, values), min(self.range, float(errors[finite].max(initial=0)))
 
     @np.errstate(all="ignore")
     def peaks(self) -> tuple[Pages, Values, float]:

@@ -24,8 +24,8 @@ def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, Extent], list[K
     for position, (log, keys) in enumerate(zip(logs, keys_by_log, strict=True)):
         has_metrics = HPARAMS_END in log.keys
         for chunk in log.chunks:
-            if chunk.restart is not None:
-                irregular.update(key for key, (_, _, last) in extents.items() if last >= chunk.restart > 0)
+            if chunk.restart:
+                irregular.update(key for key, (_, _, last) in extents.items() if last >= chunk.restart)
             for key, row in zip(keys, rows(chunk.table), strict=False):
                 _, count, _, first, last, _, _, rising, _, _, _ = row
                 if count and numbers[key][position] is not None:

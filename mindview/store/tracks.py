@@ -137,7 +137,7 @@ class Track:
         sections: list[tuple[int | None, list[Span]]] = [(None, [])]
         spans = {id(span.block.chunk): span for span in self.spans}
         for chunk in self.log.chunks:
-            if chunk.resumes:
+            if chunk.restart:
                 sections.append((chunk.restart, []))
             if span := spans.get(id(chunk)):
                 sections[-1][1].append(span)

@@ -35,7 +35,7 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
     firsts: dict[Key, Track] = {}  # Of the job's first rank.
     lasts: dict[Key, Track] = {}
     for log, tracks in files:
-        restarts = any(chunk.resumes for chunk in log.chunks)
+        restarts = any(chunk.restart for chunk in log.chunks)
         writer = Writer(
             min((track.spans[0].block.row.first_time for track in tracks.values()), default=0.0),
             max((track.spans[-1].block.row.last_time for track in tracks.values()), default=0.0),

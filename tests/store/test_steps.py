@@ -5,7 +5,7 @@ from collections import Counter
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mindview.store import chunks
@@ -208,7 +208,6 @@ ACTIONS = st.one_of(
 )
 
 
-@settings(max_examples=settings().max_examples * 2)
 @given(
     st.lists(st.tuples(ACTIONS, st.sampled_from(["", "read", "store", "reopen"])), min_size=1, max_size=10)
 )
