@@ -1,5 +1,6 @@
 """Each row of the table in docs/steps.md, and that a log read live ends as a fresh start would."""
 
+import operator
 import os
 from collections import Counter
 from unittest import mock
@@ -174,22 +175,8 @@ def test_one_file_follows_the_table_wherever_its_chunks_end(tmp_path_factory, lo
 def described(logs):
     run = logs.run(".")
     lines = {key: run.lines(key[0], kind=key[1]) for key in run.keys}
-    facts = {
-        key: [
-            (
-                line.label,
-                line.order,
-                line.resumes,
-                line.is_metric,
-                line.files,
-                line.first_step,
-                line.last_step,
-            )
-            + tuple(column.tolist() for column in line.read())
-            for line in own
-        ]
-        for key, own in lines.items()
-    }
+    fields = operator.attrgetter("label", "order", "resumes", "is_metric", "files", "first_step", "last_step")
+    facts = {key: [(fields(line), *map(list, line.read())) for line in own] for key, own in lines.items()}
     return facts, run.points, run.set_aside, run.extents(), run.hparams_metrics(), run.problems
 
 
