@@ -2,15 +2,18 @@
 
 import bisect
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from mindview.analysis.roles import words_of
-from mindview.analysis.trainings.sources import Link, Member, Source, shared_folders
+from mindview.analysis.trainings.sources import CLOCK_SLACK_SECONDS, Link, Member, Source, shared_folders
 
 ENOUGH_POINTS = 3
 MAX_CANDIDATES = 8  # Of the runs that begin alike, as those of one seed do, only the nearest are compared.
 TOLERANCE = 1e-4  # Some tables keep five digits.
+
+_VERSION = re.compile(r"(.*)version_(\d{1,9})")
 
 Head = Sequence[float]
 
@@ -29,7 +32,8 @@ def copy_links(members: Collection[Member]) -> Iterator[Link]:
     taken = {(a.name, a.format, b.format) for each in members for a in each.sources for b in each.sources}
     matches = []
     for first, second in _candidates(sources):
-        if points := _shared_points(a := sources[first], b := sources[second]):
+        a, b = sources[first], sources[second]
+        if _written_together(a, b) and (points := _shared_points(a, b)):
             shared = shared_folders([a.name.split("/"), b.name.split("/")])
             apart = abs(a.run.started - b.run.started) // 60
             matches.append((-shared, -points, apart, second - first, first, second))
@@ -60,6 +64,14 @@ def _candidates(sources: Sequence[Source]) -> set[tuple[int, int]]:
                     (min(position, n), max(position, n)) for n in others[start : start + MAX_CANDIDATES]
                 }
     return pairs
+
+
+def _written_together(a: Source, b: Source) -> bool:
+    """A rerun with the same seed can give the same values. Lightning numbers its loggers' folders in turn."""
+    if (one := a.run.times) and (other := b.run.times):
+        return max(one[0], other[0]) <= min(one[1], other[1]) + CLOCK_SLACK_SECONDS
+    first, second = _VERSION.fullmatch(a.name), _VERSION.fullmatch(b.name)
+    return not (first and second and first[1] == second[1] and abs(int(first[2]) - int(second[2])) > 2)
 
 
 def _shared_points(a: Source, b: Source) -> int:

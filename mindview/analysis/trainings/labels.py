@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from mindview.analysis.trainings.sources import shared_folders
 from mindview.readers.settings import Settings
 
 SHORT_CHARS = 40
+MARK_CHARS = 32
 MAX_SETTINGS = 3
+MAX_TRIED = 200
 MAX_VALUE_CHARS = 20
 
 _TIME = r"(20\d\d[-_.]?\d\d[-_.]?\d\d([-_T ]?\d\d[-_:.]?\d\d([-_:.]?\d\d)?)?|1\d{9}(\.\d+)?)"
@@ -36,7 +38,9 @@ class Subject(NamedTuple):
 
 def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
     """By name. No two are the same."""
-    labels = _from_paths([each.name for each in subjects if not each.given and not each.overrides])
+    labels = _from_paths(
+        [each.name for each in subjects if not each.given and not each.overrides], len(subjects)
+    )
     labels |= {each.name: given for each in subjects if (given := each.given or each.overrides)}
     for tell_apart in _by_settings, _by_folders:
         for group in _alike(subjects, labels):
@@ -55,13 +59,15 @@ def _alike(subjects: Iterable[Subject], labels: dict[str, str]) -> Iterable[list
     return groups.values()
 
 
-def _from_paths(names: Sequence[str]) -> dict[str, str]:
+def _from_paths(names: Sequence[str], total: int) -> dict[str, str]:
     """The folders that a person named, less those that all share, and less more from the left if long."""
     chosen = functools.cache(
         lambda part: "" if _MACHINE_MADE.fullmatch(part) else _TRAILING_TIME.sub("", part)
     )
     paths = [[*filter(None, map(chosen, name.split("/")))] for name in names]
     shared = shared_folders(paths)
+    if len(names) == total > 1 and all(len(path) == shared for path in paths):
+        return dict.fromkeys(names, "")
     paths = _without_shared_words([path[min(shared, len(path) - 1) :] for path in paths])
     whole = ["/".join(path) for path in paths]
     if all(len(label) <= SHORT_CHARS for label in whole):
@@ -103,27 +109,31 @@ def _without_shared_words(paths: list[list[str]]) -> list[list[str]]:
     return paths
 
 
-def _by_settings(group: Sequence[Subject]) -> list[str]:
-    """The few settings that split the group best. Of two that do as well, the shorter."""
+def _by_settings(group: Sequence[Subject], room: int = MARK_CHARS, depth: int = MAX_SETTINGS) -> list[str]:
+    """The setting that splits the group best, and then the same for each part, while there is room."""
     names = [name for name in differing([each.settings for each in group]) if not is_incidental(name)]
-    leaves = [re.split("[./]", name)[-1] for name in names]
-    columns = [
-        [
-            f"{leaf if leaves.count(leaf) == 1 else name}={_short(each.settings[name])}"
-            if name in each.settings
-            else ""
-            for each in group
-        ]
-        for name, leaf in zip(names[:200], leaves, strict=False)
-    ]
-    marks = [""] * len(group)
-    for _ in range(MAX_SETTINGS):
-        longer = [[f"{a} {b}".strip() for a, b in zip(marks, column, strict=True)] for column in columns]
-        best = max(longer, key=lambda each: (len(set(each)), all(each), -max(map(len, each))), default=marks)
-        if len(set(best)) == len(set(marks)):
-            break
-        marks = best
-    return marks
+    leaves = Counter(_leaf(name) for name in names)
+
+    def marks_of(name: str) -> list[str]:
+        shown = _leaf(name) if leaves[_leaf(name)] == 1 else name
+        return [f"{shown}={_short(each.settings[name])}" if name in each.settings else "" for each in group]
+
+    fitting = [marks for marks in map(marks_of, names[:MAX_TRIED]) if max(map(len, marks)) <= room]
+    marks = max(fitting, key=lambda each: (len(set(each)), all(each), -max(map(len, each))), default=[""])
+    if len(set(marks)) == 1:
+        return [""] * len(group)
+    found = {each.name: mark for each, mark in zip(group, marks, strict=True)}
+    for part in _alike(group, found) if depth > 1 else ():
+        if len(part) > 1:
+            more = _by_settings(part, room - len(found[part[0].name]), depth - 1)
+            found |= {
+                each.name: f"{found[each.name]} {mark}".strip() for each, mark in zip(part, more, strict=True)
+            }
+    return list(found.values())
+
+
+def _leaf(name: str) -> str:
+    return name.replace("/", ".").rpartition(".")[2]
 
 
 def _short(value: float | str | bool) -> str:

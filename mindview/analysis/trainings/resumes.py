@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from mindview.analysis.trainings.folders import parent_of
 from mindview.analysis.trainings.settings import lasting
-from mindview.analysis.trainings.sources import Link, Member, shared_folders
+from mindview.analysis.trainings.sources import CLOCK_SLACK_SECONDS, Link, Member, shared_folders
 from mindview.readers.settings import Settings
 
-CLOCK_SLACK_SECONDS = 60  # A resume can run on another machine.
 FEW_POINTS = 3  # A test of the finished model may have no curve of its training's.
 UNEVEN_INTERVALS = 5  # Where steps come unevenly, as episodes do, a rerun's first can be late by chance.
 

@@ -10,6 +10,7 @@ from mindview.readers.formats import DIALECTS, natural_key
 from mindview.store.lines import Line, main_line
 from mindview.store.run import Run
 
+CLOCK_SLACK_SECONDS = 60  # Two machines' clocks differ.
 HEAD_POINTS = 16
 MAX_TELLING_CURVES = 6
 SYSTEM_TAGS = "system/"  # They describe the machine, and count steps of their own.
@@ -117,7 +118,8 @@ class Member(Source):
         # Most runs begin at once, and this is asked of thousands.
         if all(first <= 1 for _, first, _ in self.run.extents().values()):
             return False
-        return self.start > max(1, self.pace[1].interval)
+        dense = (each for each in self.extents.values() if 2 * each.points >= self.pace[1].points)
+        return self.has_curves and all(each.first > max(1, each.interval) for each in dense)
 
     @property
     def last_step(self) -> int:

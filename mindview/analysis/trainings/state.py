@@ -130,7 +130,7 @@ def _progress(training: Training, settings: Settings, pace: Extent) -> tuple[flo
     done = epoch if first % 1 or epoch % 1 else _epochs_done(training, tag, epoch, from_one=bool(first == 1))
     if done >= length:
         return 1, Ending("finished", f"It completed the {length:g} epochs that {name} planned.")
-    return max(0, done / length), None
+    return (done / length if done > 0 else None), None
 
 
 def _last_value(training: Training, tag: str) -> float:

@@ -3,6 +3,7 @@
 import posixpath
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import decoded
 from mindview.queries.runs.lineage import records_of
-from mindview.queries.runs.results import SMALL_BYTES, result_of
+from mindview.queries.runs.results import SMALL_BYTES, last_values
 from mindview.readers import hparams as reader
 from mindview.readers.formats import LINEAGE_KINDS
 from mindview.readers.settings import Settings
@@ -132,12 +133,11 @@ def metrics_of(logs: Logs, run: Run, runs: Mapping[str, Run]) -> dict[str, float
     own = logged(logs, run)
     if not own.is_session:
         return own.metrics
-    metrics = {}
-    for group, tag in _metric_names(logs, run, runs):
-        holder = runs.get(_below(run, group))
-        name = tag if holder is run else f"{group}/{tag}"
-        if holder and name not in own.metrics and (result := result_of(logs, holder, tag)):
-            metrics[name] = result.last
+    metrics: dict[str, float] = {}
+    for group, names in groupby(_metric_names(logs, run, runs), key=lambda name: name[0]):
+        if holder := runs.get(_below(run, group)):
+            values = last_values(logs, holder, tuple(tag for _, tag in names))
+            metrics |= {tag if holder is run else f"{group}/{tag}": value for tag, value in values.items()}
     return metrics | own.metrics
 
 

@@ -38,6 +38,14 @@ def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
     )
 
 
+def last_values(logs: Logs, run: Run, tags: tuple[str, ...]) -> dict[str, float]:
+    def read() -> dict[str, float]:
+        lines = {tag: main_line(found) for tag in tags if (found := _lines(logs, run, tag))}
+        return {tag: float(line.read(line.count - 1).values[0]) for tag, line in lines.items()}
+
+    return logs.remember(run, (last_values, tags), read, lambda values: 100 * len(values))
+
+
 def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> float | None:
     """A tag's last value at or before the step where another was lowest (-1) or highest (1)."""
 

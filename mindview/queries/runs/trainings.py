@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from msgspec import Struct
@@ -194,8 +195,9 @@ def _logged(logs: Logs, run: Run) -> Logged:
 
 
 def _subject(training: Training, own: Logged) -> Subject:
-    facts, in_settings = training.facts, own.hparams.get("run_name")
-    # The Trainer's `run_name` is its output folder, unless the user gave one.
-    is_given = isinstance(in_settings, str) and in_settings != own.hparams.get("output_dir")
-    given = facts.name or (str(in_settings) if is_given else None)
+    facts, named = training.facts, str(own.hparams.get("run_name", ""))
+    # Unless the user gave one, the Trainer's `run_name` is its output folder, which the path may say better.
+    if named == own.hparams.get("output_dir"):
+        named = "" if (folder := PurePosixPath(named).name) in training.name.split("/") else folder
+    given = facts.name or (named if named != "None" else None)
     return Subject(training.name, given, facts.details.get("overrides"), own.hparams)
