@@ -87,13 +87,12 @@ def test_an_etag_holds_until_the_answer_changes(api, logdir, encoding):
     assert api.get(url, headers=headers).status_code == 200
 
 
-def test_a_long_answer_is_compressed_as_it_streams(api):
-    answer = api.get("/api/v1/export", headers={"Accept-Encoding": "zstd"})
-    assert (answer.headers["Content-Encoding"], answer.content_length) == ("zstd", None)
-    plain = api.get(
-        "/api/v1/export", headers={"Accept-Encoding": "gzip"}, environ_base={"REMOTE_ADDR": "::2"}
-    )
-    assert ("Content-Encoding" in plain.headers, plain.content_length) == (False, None)
+def test_a_long_answer_is_compressed_as_it_streams(api, monkeypatch):
+    monkeypatch.setattr("mindview.queries.curves.scalars.HELD_POINTS", 10)
+    url, elsewhere = "/api/v1/scalars?tag=loss", {"REMOTE_ADDR": "192.0.2.1"}
+    for accepted, used in ("zstd", "zstd"), ("gzip", None):
+        answer = api.get(url, headers={"Accept-Encoding": accepted}, environ_base=elsewhere)
+        assert (answer.headers.get("Content-Encoding"), answer.content_length) == (used, None)
 
 
 def test_answers_to_other_machines_are_compressed(api):
