@@ -64,4 +64,4 @@ def test_pip_installs_from_git_without_node_or_a_compiler(clean, page):
     clean.run("pip", "install", "--quiet", f"git+file://{clean.source}", CC="no-such-compiler")
     with in_use(clean, page, "mindview", SAMPLES / "mindspore") as server:
         assert "token" not in server.banner
-    assert "the slower Python reader is used" in server.printed
+    assert "Python reader" not in server.printed
