@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 
-class Role(enum.Enum):
+class Role(enum.IntEnum):  # In the order in which a sentence prefers them.
     TRAINING = enum.auto()  # A loss that should fall.
     VALIDATION = enum.auto()
     UNSTEADY = enum.auto()  # A loss that may rise in good health: a GAN's, a critic's, one term of a sum.
@@ -142,6 +142,7 @@ def measures_episodes(tag: str) -> bool:
     return bool(words & (_EPISODE | {"ep"}) and words & {"len", "length", "lengths", "steps", "duration"})
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def is_validation(tag: str) -> bool:
     return bool(words_of(tag) & _VALIDATION)
 

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from mindview.readers.columns import rows
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS, file_order
 from mindview.readers.records import Facts, Item, Key, Problem, SourceFile
-from mindview.store.chunks import LogState
+from mindview.store.chunks import IndexDamaged, LogState
 from mindview.store.survey import Extent, Numbers, survey
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mindview.store.lines import Line, ReadAs
     from mindview.store.steps import Steps
 
+SHORT_BYTES = 1 << 16
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
 
@@ -133,6 +134,25 @@ class Run:
     def line(self, tag: str, read_as: "ReadAs" = "auto", kind: str = "scalar") -> "Line | None":
         """The main line."""
         return max(self.lines(tag, read_as, kind), key=lambda line: line.precedence, default=None)
+
+    def short_curves(self) -> "dict[str, Points] | None":
+        """Every scalar at once, if the run is one small chunk whose steps only rise, or else None."""
+        logs = [(number, log) for number, log in enumerate(self.logs) if log.chunks]
+        if (
+            self._steps
+            or len(logs) != 1
+            or len(chunks := logs[0][1].chunks) > 1
+            or chunks[0].size > SHORT_BYTES
+        ):
+            return None
+        from mindview.store import blocks
+
+        try:
+            series = blocks.read_chunk(chunks[0])
+        except IndexDamaged:  # Lines repair it.
+            return None
+        numbers = ((tag, self._numbers[tag, "scalar"][logs[0][0]]) for tag in self._extents)
+        return {tag: series[row] for tag, row in numbers if row is not None}
 
     def scalars(self, tag: str, *, all_writes: bool = False) -> "Points | None":
         """The main line, read whole."""

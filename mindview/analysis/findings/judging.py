@@ -16,10 +16,10 @@ from mindview.analysis.roles import (
     measures_episodes,
     words_of,
 )
-from mindview.readers.points import Points
 
 MAX_COMPARED = 12  # How many other series a judgement looks at.
 GOOD_SCORE = 0.9
+_CLOCK_WEIGHTS = {Role.TRAINING: 3, Role.UNSTEADY: 2}
 _ONE_SIDED = {"precision", "recall", "sensitivity", "specificity"}  # Each is traded against another.
 
 
@@ -42,13 +42,12 @@ def trend(run: Subject, tag: str, curve: Curve) -> Sign | None:
 
 def is_fault(run: Subject, spike: Spike) -> bool:
     """Whether the schedule of the learning rate does not, and cannot, account for a spike."""
-    return not (_scheduled(run, spike.sign) if _rate(run) else spike.like_a_restart)
+    return not (_scheduled(run, spike.sign) if run.rate else spike.like_a_restart)
 
 
 def clock_of(run: Subject) -> str:
     """The series whose times show the pace. A counter such as `epoch` is also written by evaluations."""
-    weights = {Role.TRAINING: 3, Role.UNSTEADY: 2}
-    return max(run.series, key=lambda tag: len(run.series[tag].steps) * weights.get(run.roles[tag], 1))
+    return max(run.series, key=lambda tag: len(run.series[tag].steps) * _CLOCK_WEIGHTS.get(run.roles[tag], 1))
 
 
 def slowdown(run: Subject, tag: str) -> Sign | None:
@@ -72,13 +71,8 @@ def _plays(run: Subject) -> bool:
     )
 
 
-def _rate(run: Subject) -> Points | None:
-    run = run.training or run
-    return next((run.series[tag] for tag in run.series if run.roles[tag] is Role.RATE), None)
-
-
 def _rising(run: Subject, curve: Curve, role: Role) -> Sign | None:
-    rate, outgrown = _rate(run), -1
+    rate, outgrown = run.rate, -1
     if rate and (until := context.outgrown_until(rate.values)) >= 0:
         outgrown = run.position(curve.points, run.axis(rate)[until])
     sign = trends.divergence(curve, role, outgrown)
@@ -87,7 +81,7 @@ def _rising(run: Subject, curve: Curve, role: Role) -> Sign | None:
 
 def _scheduled(run: Subject, sign: Sign) -> bool:
     """A restart of the learning rate excuses a rise, unless it left the loss worse than at the start."""
-    if not (rate := _rate(run)):
+    if not (rate := run.rate):
         return False
     first, last = (run.position(rate, run.axis(sign.points)[at]) for at in (sign.first, sign.last))
     if not context.rate_restarted(rate.values, sign.kind, first, last):
@@ -107,7 +101,7 @@ def _plateau(run: Subject, tag: str, curve: Curve) -> Sign | None:
     confirmed = bool(validation and trends.level_throughout(validation))
     flat = trends.plateau(curve, per_epoch=per_epoch, confirmed=confirmed)
     flat = flat or trends.stuck_at_once(curve, per_epoch=per_epoch)
-    if not flat or ((rate := _rate(run)) and context.warming_up(rate.values)):
+    if not flat or ((rate := run.rate) and context.warming_up(rate.values)):
         return None
     for other in run.tags(Role.TRAINING, Role.VALIDATION, Role.SCORE)[:MAX_COMPARED]:
         if other != tag and (rest := curve_of(run.series[other].take(slice(flat.first, None)))):
@@ -134,7 +128,7 @@ def _validation_trend(run: Subject, tag: str, curve: Curve, rising: Sign | None)
             if _rising(half, training, Role.TRAINING) or collapse.zero_loss(training):
                 return rising
             name = partner if half is run else f"{partner} of {half.name}"
-            restarts = bool((rate := _rate(run)) and context.ever_restarted(rate.values))
+            restarts = bool((rate := run.rate) and context.ever_restarted(rate.values))
             if sign := overfitting(curve, training, name, _validation_scores(run), restarts=restarts):
                 return sign
             worse_than_untrained += abs(curve.start)

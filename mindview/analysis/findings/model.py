@@ -1,7 +1,7 @@
 """What a finding is, and how its numbers are worded."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -25,10 +25,10 @@ class Finding(Struct, frozen=True, gc=False):
     job: int = 0
     by_step: bool = True  # False where steps do not order the curve.
     replaced: bool = False  # Among points that a resume set aside.
-    checkpoint: str | None = None  # The last one from before it.
+    checkpoint: str = ""  # The last one from before it, if any was found.
 
 
-class Sign(NamedTuple):
+class Sign(Struct, frozen=True, gc=False):
     """What a rule saw in one series. `first` and `last` are positions; `evidence` follows the tag's name."""
 
     kind: Kind
@@ -40,9 +40,11 @@ class Sign(NamedTuple):
 
 def number(value: float) -> str:
     """Three significant digits, with an exponent only for the very large and small."""
+    if -999.5 < value < 999.5:
+        return f"{value:.3g}"
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
-    return f"{value:,.0f}" if 999.5 <= abs(value) < 1e6 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) < 1e6 else f"{value:.3g}"
 
 
 def quote(points: Points, position: int) -> str:

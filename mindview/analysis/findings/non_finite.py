@@ -24,7 +24,7 @@ def non_finite(run: Subject, tags: Sequence[str]) -> dict[str, Sign]:
         fails_at = None if loss_fails is None else int(axes[tag].searchsorted(loss_fails))
         if len(positions := _faults(mask, run.roles[tag], fails_at)):
             faults[tag] = int(positions[0]), int(positions[-1])
-    ranking = sorted(faults, key=lambda tag: (axes[tag][faults[tag][0]], run.roles[tag].value))
+    ranking = sorted(faults, key=lambda tag: (axes[tag][faults[tag][0]], run.roles[tag]))
     steps = {tag: int(run.series[tag].steps[faults[tag][0]]) for tag in ranking}
     signs = {}
     for tag in ranking:

@@ -45,6 +45,8 @@ def overfitting(
     if rise <= LEAST_RISE * size or (rise < 0.05 * fall and rise < size / 2) or rise < 0.01 * fall:
         return None
     noise = noise_of(validation.values[max(0, turn - 3) :])
+    if (np.diff(validation.values[turn:]) > 0).all():  # The bend itself is no noise.
+        noise = min(noise, noise_of(validation.values[turn:]))
     if rise < (3 + 6 / len(after)) * noise or after[len(after) * 2 // 3 :].min() < best + rise / 4:
         return None
     if max(end, median(after)) - best < 2 * _wandering(after) or _only_a_dip(

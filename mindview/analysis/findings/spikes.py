@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from mindview.analysis.findings.curve import Stack, Values, in_blocks, medians, medians_beside, running_median
@@ -37,7 +38,7 @@ STRICTNESS = {
 }
 
 
-class Spike(NamedTuple):
+class Spike(Struct, frozen=True, gc=False):
     sign: Sign
     rise: str  # "from 0.3 to 26.5"
     like_a_restart: bool  # A restart of the learning rate also lifts a loss a while, but keeps most progress.

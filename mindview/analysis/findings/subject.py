@@ -10,6 +10,8 @@ from mindview.analysis.findings.overfitting import without_final_evaluation
 from mindview.analysis.roles import Role, is_validation
 from mindview.readers.points import Points
 
+_RATE, _VALIDATION = Role.RATE, Role.VALIDATION  # Looking up an enum's member is slow.
+
 
 class Subject:
     """`series` has no empty one. A validation run is judged against its `training` half."""
@@ -30,8 +32,11 @@ class Subject:
         self.unordered = unordered  # The tags whose steps do not give the order of their points.
         self.resumed_at = resumed_at  # If so, these are the points from before a resume at that step.
         self._by_time: bool | None = None
+        self.rate: Points | None = training.rate if training else None
         for tag, points in series.items():
-            if is_validation(tag) or roles[tag] is Role.VALIDATION:
+            if (role := roles[tag]) is _RATE:
+                self.rate = self.rate or points
+            elif role is _VALIDATION or is_validation(tag):
                 series[tag] = without_final_evaluation(points)
 
     def tags(self, *roles: Role) -> list[str]:

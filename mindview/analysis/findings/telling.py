@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from mindview.analysis.findings import context
 from mindview.analysis.findings.model import Finding, Sign
@@ -15,15 +17,15 @@ MAX_CONTEXT_PHRASES = 2  # and how many of them a message names.
 MARGIN_POINTS = 40  # On each side of a finding, in its chart.
 _CONTEXT_ORDER = Role.RATE, Role.GRADIENT, *LOSSES, Role.SCORE, Role.REWARD, Role.OTHER
 _CONTEXT_RANK = {role: rank for rank, role in enumerate(_CONTEXT_ORDER)}
-_RANK = {role: rank for rank, role in enumerate(Role)}
+_ORDER = attrgetter("start", "role", "tag")  # Of signs that begin together, those in losses come first.
 _BREAKDOWNS = "non_finite", "divergence", "collapse"
 
 
-class Seen(NamedTuple):
-    """A sign, placed on its run's axis. These sort by when they began, and losses first."""
+class Seen(Struct, frozen=True, gc=False):
+    """A sign, placed on its run's axis."""
 
     start: float
-    rank: int
+    role: Role
     tag: str
     end: float
     sign: Sign
@@ -32,19 +34,21 @@ class Seen(NamedTuple):
 
 def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
     axis = run.axis(sign.points)
-    return Seen(axis.item(sign.first), _RANK[run.roles[tag]], tag, axis.item(sign.last), sign, rise)
+    return Seen(axis.item(sign.first), run.roles[tag], tag, axis.item(sign.last), sign, rise)
 
 
 def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
     """`broken` has the tags with values that are not finite."""
-    signs = _without_symptoms(run, signs)
+    if trends := any(each.sign.kind != "spike" for each in signs):
+        signs = _without_symptoms(run, signs)
     if broken:
         signs = _with_non_finite(run, signs, broken)
-    signs = _without_lost_scores(run, signs)
+    if trends:
+        signs = _without_lost_scores(signs)
     if run.resumed_at is not None:  # A job that was cut short has no trend to judge.
         signs = [each for each in signs if each.sign.kind in ("non_finite", "spike")]
         signs = [each for each in signs if each.sign.points.steps[each.sign.first] >= run.resumed_at]
-    signs.sort(key=lambda each: each[:3])
+    signs.sort(key=_ORDER)
     others = sorted(
         (tag for tag in run.series if run.roles[tag] in _CONTEXT_RANK),
         key=lambda tag: _CONTEXT_RANK[run.roles[tag]],
@@ -70,11 +74,11 @@ def _without_symptoms(run: Subject, signs: list[Seen]) -> list[Seen]:
     return [each for each in signs if each.sign.kind != "spike" or each.end < onset]
 
 
-def _without_lost_scores(run: Subject, signs: list[Seen]) -> list[Seen]:
+def _without_lost_scores(signs: list[Seen]) -> list[Seen]:
     """A score falls when a loss breaks down for good. That is the same fault, and the loss tells of it."""
     lasting = (each for each in signs if each.sign.last == len(each.sign.points.steps) - 1)
-    if any(each.sign.kind in _BREAKDOWNS and run.roles[each.tag] in LOSSES for each in lasting):
-        return [each for each in signs if each.sign.kind != "collapse" or run.roles[each.tag] in LOSSES]
+    if any(each.sign.kind in _BREAKDOWNS and each.role in LOSSES for each in lasting):
+        return [each for each in signs if each.sign.kind != "collapse" or each.role in LOSSES]
     return signs
 
 
@@ -97,9 +101,10 @@ def _with_non_finite(run: Subject, signs: list[Seen], broken: list[str]) -> list
 def _events(run: Subject, signs: list[Seen]) -> list[list[Seen]]:
     events: list[list[Seen]] = []
     for each in signs:
-        event = next((event for event in reversed(events) if _belongs(run, each, event[0])), None)
-        if event:
-            event.append(each)
+        for event in reversed(events):
+            if _belongs(run, each, event[0]):
+                event.append(each)
+                break
         else:
             events.append([each])
     return events
@@ -118,7 +123,7 @@ def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
 
 
 def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[tuple[str, str]]:
-    start, _, _, end, (kind, *_), _ = event[0]
+    start, end, kind = event[0].start, event[0].end, event[0].sign.kind
     if kind in ("overfitting", "slowdown"):
         return
     rises = {each.tag: each.rise for each in event}
@@ -139,10 +144,11 @@ def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[
 
 
 def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]]) -> Finding:
-    tag, (kind, points, first, last, evidence) = each.tag, each.sign
+    tag, sign = each.tag, each.sign
+    kind, points, first, last = sign.kind, sign.points, sign.first, sign.last
     meanwhile = " and ".join([phrase for other, phrase in moved if other != tag][:MAX_CONTEXT_PHRASES])
     name = f"{tag} ({line})" if (line := run.labels.get(tag, "")) else tag
-    message = f"{name} {evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
+    message = f"{name} {sign.evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
     steps, end = points.steps, first if kind == "non_finite" else last
     margin = max((end - first) * (2 if kind == "spike" else 1), MARGIN_POINTS)
     low, high = steps.item(max(0, first - margin)), steps.item(min(end + margin, len(steps) - 1))

@@ -13,6 +13,7 @@ from mindview.analysis.trainings.folders import Placed, is_mirror
 from mindview.analysis.trainings.sources import Extent, Member
 from mindview.analysis.trainings.strands import Strand
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
+from mindview.readers.points import Points
 from mindview.readers.records import Facts, Item, Key
 from mindview.store.lines import Line, ReadAs, main_line
 from mindview.store.run import Run
@@ -240,6 +241,9 @@ class Training(Run):
                 label = f"{FORMATS[origin.strand.format].title} {line.label}".strip()
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
+
+    def short_curves(self) -> dict[str, Points] | None:
+        return self.runs[0].short_curves() if len(self.runs) == 1 and not self.placed else None
 
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
         origins = self.contents.series.get((tag, kind), [])

@@ -20,6 +20,7 @@ from mindview.queries.watch.news import KINDS, News
 from mindview.queries.watch.watch import Watch
 from mindview.wording import plural, printable
 
+LOOK_SECONDS = 1
 CLOSING_SECONDS = 3
 SECONDS = click.FloatRange(0, 1e7, min_open=True)
 
@@ -101,14 +102,14 @@ def command(
             for news in watch.look():
                 tell(news)
             click.echo(printable(_greeting(watch, logdir)), err=True)
+            watch.follow(reload_interval)
             while True:
                 problems = [warning_line(each) for each in status(logs).warnings]
                 for line in filter(lambda line: line not in warned, problems):
                     warned.add(line)
                     warn(line)
-                time.sleep(reload_interval)
+                time.sleep(min(reload_interval, LOOK_SECONDS))
                 try:
-                    logs.refresh()
                     for news in watch.look():
                         tell(news)
                 except MindViewError as error:  # A log changed as it was read. The next look will do.

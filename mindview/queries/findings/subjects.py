@@ -20,6 +20,8 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
     """`halves` are the subjects of its training half, if it is the validation half of a pair."""
     tags = tuple([tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS)])
     roles = roles_of(tags, bool(halves), overrides)
+    if not halves and (series := run.short_curves()) and tuple(series) == tags:
+        return [Subject(run.name, roles, series)]
     lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict)
     for tag in tags:
         for line in run.lines(tag):

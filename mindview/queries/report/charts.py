@@ -73,7 +73,8 @@ class _Axis:
         values = 10**values if self.log else values
         for digits in range(3, 13):
             labels = [
-                f"{each:,.0f}" if whole and abs(each) < 1e7 else f"{each:.{digits}g}" for each in values
+                f"{each:,.0f}" if (whole or step >= 1) and 1 <= abs(each) < 1e7 else f"{each:.{digits}g}"
+                for each in values
             ]
             if len(set(labels)) == len(labels):
                 break

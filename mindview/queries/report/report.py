@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from mindview.analysis.cells import Cell, as_text
 from mindview.analysis.findings.model import Finding
-from mindview.analysis.roles import Role, direction, roles_of
+from mindview.analysis.roles import Role, direction, is_validation, roles_of
 from mindview.analysis.trainings.metrics import main_tags
 from mindview.analysis.trainings.settings import differing, telling
 from mindview.analysis.trainings.sources import SYSTEM_TAGS
@@ -35,6 +35,7 @@ MIN_LINE_POINTS, MAX_LINE_POINTS = 60, 1000
 MAX_CHARTS = 24
 MAX_DRAWN = 200  # Trainings.
 MAX_EVENTS = 1000
+TABLE_METRICS = 4
 TABLE_COLUMNS = 6  # What fits on paper beside the names.
 
 
@@ -79,8 +80,9 @@ def write_report(
     configured = [row.hparams for row in rows.values() if row.hparams]
     settings = list(dict.fromkeys([*telling(configured), *differing(configured)]))
     cells, saved = Cells(view), notes(view).notes
-    # The main metric, then the other losses and scores.
-    metrics = [each for each in dict.fromkeys([*main, *tags]) if direction(each)][:3]
+    # The main metric, then others from validation, then the training loss.
+    judged = [*main[:1], *(each.tag for each in drawn if is_validation(each.tag)), *main]
+    metrics = [each for each in dict.fromkeys(judged) if direction(each)][:TABLE_METRICS]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )

@@ -59,7 +59,9 @@ def is_followed(training: Training) -> bool:
 def of_finding(view: TrainingLogs, event: Event) -> News:
     first, training = event.first, view.training(event.first.run)
     run, tag = training.origin(first.tag, first.step)
-    return News(first.kind, run, tag, first.step, event.message, view.label(training), first.checkpoint)
+    return News(
+        first.kind, run, tag, first.step, event.message, view.label(training), first.checkpoint or None
+    )
 
 
 def of_ending(view: TrainingLogs, training: Training, now: Standing) -> News | None:

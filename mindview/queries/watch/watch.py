@@ -45,6 +45,10 @@ class Watch:
     def count(self) -> int:
         return len(self._followed)
 
+    def follow(self, reload_seconds: float) -> None:
+        """Read what is logged from now on, in the background."""
+        self.logs.pool.start(reload_seconds)
+
     def look(self) -> list[News]:
         view = by_training(self.logs)
         trainings = list(filter(is_followed, view.trainings()))
