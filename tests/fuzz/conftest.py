@@ -1,6 +1,7 @@
 """One application over the samples and the extreme logs, and real names to ask it about."""
 
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -69,6 +70,12 @@ def subjects(api):
             return [{"run": each["run"], "name": each["name"], "index": 0} for each in found]
         if topic in ("graphs", "opcheck"):
             return list(graphs() if topic == "graphs" else operators())
+        if topic in ("trainings", "compare"):
+            names = [each["run"] for each in series("scalar")]
+            return [
+                {"a": a, "b": b, "label": "x", "run": [a, b] if path.endswith("join") else a}
+                for a, b in pairwise(dict.fromkeys(names))
+            ]
         return list(series(KIND_OF_ROUTE.get(topic, "scalar")))
 
     return subjects

@@ -72,6 +72,7 @@ def test_extreme_scalars_are_smoothed_reduced_and_combined(api, route, x):
         asked = {"run": chosen, "tag": "loss", "x_tag": "loss" if "against" in route.path else None, "x": x}
         asked |= {"group": ["all"] * len(chosen), "smoothing": 0.9, "max_points": 8, "x_min": -1e308}
         assert ask(api, route, asked) == 200
+        assert ask(api, route, asked | {"by": "training", "tag": "=cummin(loss) / step"}) == 200
 
 
 @pytest.mark.parametrize(

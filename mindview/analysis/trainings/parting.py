@@ -14,7 +14,9 @@ WINDOWS = 25
 
 def side_by_side(a: Points, b: Points) -> tuple[Points, Values]:
     """The sparser curve where both have points, and the other's values at its steps. Steps must rise."""
-    sparse, dense = sorted((a, b), key=lambda each: len(each.steps) / (np.ptp(each.steps) + 1.0))
+    sparse, dense = sorted(
+        (a, b), key=lambda each: len(each.steps) / (int(each.steps[-1]) - int(each.steps[0]) + 1)
+    )
     within, values = resample(dense, sparse.steps)
     return sparse.take(within), values
 
