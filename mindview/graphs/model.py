@@ -9,7 +9,8 @@ A graph is a flat list of nodes, nested subgraphs included, so that no walk need
 """
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -51,6 +52,14 @@ class Tensor(Struct, frozen=True, gc=False):
         return f"{self.dtype}{self.shape_text}"
 
 
+TensorOf = Callable[[int, int], Tensor]  # From a node's index and an output's number.
+
+
+def bits_of(dtype: str) -> int:
+    """The width of one element, or 0 if the type does not tell."""
+    return 8 if dtype == "bool" else int(match[1]) if (match := re.match(r"[a-z]+([0-9]+)", dtype)) else 0
+
+
 class Edge(Struct, frozen=True, gc=False):
     """One input of a node."""
 
@@ -64,6 +73,7 @@ class Facts(Struct, frozen=True):
     outputs: tuple[Tensor, ...] = ()
     attrs: Mapping[str, str] = {}
     source: str = ""
+    tensor_names: tuple[str, ...] = ()
 
 
 class Decoder:
@@ -77,6 +87,13 @@ class Decoder:
 
     def source(self, raw: Any) -> str:
         return raw.source if isinstance(raw, Facts) else ""
+
+    def tensor_names(self, raw: Any) -> Sequence[str]:
+        return raw.tensor_names if isinstance(raw, Facts) else ()
+
+    def implied(self, raw: Any) -> Mapping[str, str]:
+        """What decides the node's meaning beside its attributes and inputs, for a diff to compare."""
+        return {}
 
 
 FACTS = Decoder()
@@ -97,6 +114,18 @@ class Node(Struct, gc=False):
     parameters: int = 0  # How many weights this node holds.
     plumbing: bool = False  # Only orders, groups or passes on values, or is a small constant.
     listed: bool = True  # False for a weight, constant, input or output that the file does not call a node.
+    weight_bytes: int = 0  # 0 also where the type of the weights is not known.
+    more_weights: bool = False  # `parameters` is only a lower bound.
+    port: str = ""  # What a caller calls this input or output, if the file says.
+
+    @property
+    def port_name(self) -> str:
+        return self.port or self.name
+
+    @property
+    def tensor_names(self) -> Sequence[str]:
+        """The names of its outputs, where they have their own."""
+        return (self.port,) if self.port else self.decoder.tensor_names(self.raw)
 
     @property
     def label(self) -> str:
@@ -141,3 +170,7 @@ class Graph(Struct, frozen=True, eq=False):
     attrs: Mapping[str, str] = {}  # About the whole file: its producer, operator set and the like.
     warnings: Sequence[str] = ()
     raw: Any = None  # The parsed message, for those who need more than the model holds.
+    notes: Sequence[str] = ()  # What was inferred or left out in counting the weights.
+
+    def tensor(self, node: int, output: int) -> Tensor:
+        return self.nodes[node].output(output)

@@ -14,7 +14,8 @@ from mindview.graphs.importers import logs
 from mindview.graphs.importers.builder import MAX_NESTING
 from mindview.graphs.model import Graph
 from mindview.readers.formats import DIALECTS, format_of
-from mindview.readers.graph_formats import EVENT_FORMATS, GRAPH_FORMATS, HEAD_BYTES, sniff
+from mindview.readers.glimpse import Glimpse
+from mindview.readers.graph_formats import EVENT_FORMATS, GRAPH_FORMATS, sniff
 from mindview.wording import encodable
 
 
@@ -40,17 +41,19 @@ def read_event(log_format: str, kind: str, payload: bytes, name: str = "the logg
 
 
 def _read(file: BinaryIO, name: str) -> Graph:
-    head = file.read(HEAD_BYTES)
-    file.seek(0)
-    log_format = logs.log_format(head)
+    size = os.fstat(file.fileno()).st_size
+    seen = Glimpse(Path(name).name, size, lambda offset, size: os.pread(file.fileno(), size, offset))
+    log_format = logs.log_format(seen.head)
     if log_format or (log_format := format_of(name)) in DIALECTS:
         assert log_format
         if not (found := logs.newest_graph(file, log_format)):
             raise BadInput(f"{name} is a log file that holds no graph.", "not_a_graph")
         return read_event(log_format, *found, name=f"the graph in {name}")
-    if not (format := sniff(name, head)):
-        raise BadInput(f"{name} is not a model graph: {_what_else(head)}.", "not_a_graph")
-    return _import(GRAPH_FORMATS[format].importer, file, name, format)
+    if not (format := sniff(seen)):
+        raise BadInput(f"{name} is not a model graph: {_what_else(seen.head)}.", "not_a_graph")
+    row = GRAPH_FORMATS[format]
+    is_text = seen.text and row.text_importer and not row.fits(seen.as_binary())
+    return _import(row.text_importer if is_text else row.importer, file, name, format)
 
 
 def _what_else(head: bytes) -> str:
@@ -59,8 +62,8 @@ def _what_else(head: bytes) -> str:
     if head.startswith(b"version https://git-lfs"):
         return "it is a Git LFS pointer. Run `git lfs pull` to get the real file"
     if head.startswith((b"PK\x03\x04", b"\x89HDF")):
-        return "it looks like a checkpoint or an archive. Export the model to ONNX or MindIR first"
-    return "MindView reads ONNX, MindIR, MindSpore and TensorFlow .pb files, Keras JSON, GE dumps and logs"
+        return "it looks like a checkpoint or an archive. Export the model to ONNX, .pt2 or MindIR first"
+    return "MindView reads ONNX, .pt2, MindIR, MindSpore and TensorFlow graphs, Keras JSON, GE dumps and logs"
 
 
 def _import(importer: str, content: BinaryIO | bytes, name: str, format: str) -> Graph:

@@ -158,10 +158,49 @@ class RunMetadata(_message.Message):
     def __init__(self, partition_graphs: _Optional[_Iterable[_Union[Graph, _Mapping]]] = ..., function_graphs: _Optional[_Iterable[_Union[RunMetadata.FunctionGraphs, _Mapping]]] = ...) -> None: ...
 
 class MetaGraph(_message.Message):
-    __slots__ = ("graph_def",)
+    __slots__ = ("graph_def", "signature_def")
+    class Port(_message.Message):
+        __slots__ = ("name", "dtype", "tensor_shape")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        DTYPE_FIELD_NUMBER: _ClassVar[int]
+        TENSOR_SHAPE_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        dtype: int
+        tensor_shape: _tensorboard_pb2.Shape
+        def __init__(self, name: _Optional[str] = ..., dtype: _Optional[int] = ..., tensor_shape: _Optional[_Union[_tensorboard_pb2.Shape, _Mapping]] = ...) -> None: ...
+    class Signature(_message.Message):
+        __slots__ = ("inputs", "outputs")
+        class InputsEntry(_message.Message):
+            __slots__ = ("key", "value")
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: MetaGraph.Port
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[MetaGraph.Port, _Mapping]] = ...) -> None: ...
+        class OutputsEntry(_message.Message):
+            __slots__ = ("key", "value")
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: MetaGraph.Port
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[MetaGraph.Port, _Mapping]] = ...) -> None: ...
+        INPUTS_FIELD_NUMBER: _ClassVar[int]
+        OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+        inputs: _containers.MessageMap[str, MetaGraph.Port]
+        outputs: _containers.MessageMap[str, MetaGraph.Port]
+        def __init__(self, inputs: _Optional[_Mapping[str, MetaGraph.Port]] = ..., outputs: _Optional[_Mapping[str, MetaGraph.Port]] = ...) -> None: ...
+    class SignatureDefEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: MetaGraph.Signature
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[MetaGraph.Signature, _Mapping]] = ...) -> None: ...
     GRAPH_DEF_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_DEF_FIELD_NUMBER: _ClassVar[int]
     graph_def: Graph
-    def __init__(self, graph_def: _Optional[_Union[Graph, _Mapping]] = ...) -> None: ...
+    signature_def: _containers.MessageMap[str, MetaGraph.Signature]
+    def __init__(self, graph_def: _Optional[_Union[Graph, _Mapping]] = ..., signature_def: _Optional[_Mapping[str, MetaGraph.Signature]] = ...) -> None: ...
 
 class SavedModel(_message.Message):
     __slots__ = ("meta_graphs",)

@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19mindview/proto/onnx.proto\x12\rmindview.onnx\"\xba\x02\n\x05Model\x12\x17\n\nir_version\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\rproducer_name\x18\x02 \x01(\t\x12\x18\n\x10producer_version\x18\x03 \x01(\t\x12#\n\x05graph\x18\x07 \x01(\x0b\x32\x14.mindview.onnx.Graph\x12\x36\n\x0copset_import\x18\x08 \x03(\x0b\x32 .mindview.onnx.Model.OperatorSet\x12*\n\tfunctions\x18\x19 \x03(\x0b\x32\x17.mindview.onnx.Function\x1aO\n\x0bOperatorSet\x12\x13\n\x06\x64omain\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07version\x18\x02 \x01(\x03H\x01\x88\x01\x01\x42\t\n\x07_domainB\n\n\x08_versionB\r\n\x0b_ir_version\"\x98\x02\n\x05Graph\x12!\n\x04node\x18\x01 \x03(\x0b\x32\x13.mindview.onnx.Node\x12\x0c\n\x04name\x18\x02 \x01(\t\x12*\n\x0binitializer\x18\x05 \x03(\x0b\x32\x15.mindview.onnx.Tensor\x12\'\n\x05input\x18\x0b \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12(\n\x06output\x18\x0c \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12,\n\nvalue_info\x18\r \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12\x31\n\x12sparse_initializer\x18\x0f \x03(\x0b\x32\x15.mindview.onnx.Sparse\"\x98\x01\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12!\n\x04node\x18\x07 \x03(\x0b\x32\x13.mindview.onnx.Node\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12,\n\nvalue_info\x18\x0c \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\"\xf3\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12+\n\tattribute\x18\x05 \x03(\x0b\x32\x18.mindview.onnx.Attribute\x12\x12\n\ndoc_string\x18\x06 \x01(\x0c\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x34\n\x0emetadata_props\x18\t \x03(\x0b\x32\x1c.mindview.onnx.Node.Property\x1a&\n\x08Property\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\"\xc0\x02\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x01\x66\x18\x02 \x01(\x02H\x00\x88\x01\x01\x12\x0e\n\x01i\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x0e\n\x01s\x18\x04 \x01(\x0cH\x02\x88\x01\x01\x12 \n\x01t\x18\x05 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12\x1f\n\x01g\x18\x06 \x01(\x0b\x32\x14.mindview.onnx.Graph\x12\x0e\n\x06\x66loats\x18\x07 \x03(\x02\x12\x0c\n\x04ints\x18\x08 \x03(\x03\x12\x0f\n\x07strings\x18\t \x03(\x0c\x12&\n\x07tensors\x18\n \x03(\x0b\x32\x15.mindview.onnx.Tensor\x12$\n\x06graphs\x18\x0b \x03(\x0b\x32\x14.mindview.onnx.Graph\x12\x0c\n\x04type\x18\x14 \x01(\x05\x12\x15\n\rref_attr_name\x18\x15 \x01(\tB\x04\n\x02_fB\x04\n\x02_iB\x04\n\x02_s\"\xd6\x01\n\x06Tensor\x12\x0c\n\x04\x64ims\x18\x01 \x03(\x03\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x12\n\nfloat_data\x18\x04 \x03(\x02\x12\x12\n\nint32_data\x18\x05 \x03(\x05\x12\x13\n\x0bstring_data\x18\x06 \x03(\x0c\x12\x12\n\nint64_data\x18\x07 \x03(\x03\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x15\n\x08raw_data\x18\t \x01(\x0cH\x00\x88\x01\x01\x12\x13\n\x0b\x64ouble_data\x18\n \x03(\x01\x12\x13\n\x0buint64_data\x18\x0b \x03(\x04\x42\x0b\n\t_raw_data\"e\n\x06Sparse\x12%\n\x06values\x18\x01 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12&\n\x07indices\x18\x02 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12\x0c\n\x04\x64ims\x18\x03 \x03(\x03\"<\n\tValueInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x04type\x18\x02 \x01(\x0b\x32\x13.mindview.onnx.Type\"\x9f\x03\n\x04Type\x12\x35\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1e.mindview.onnx.Type.TensorTypeH\x00\x12\x36\n\rsequence_type\x18\x04 \x01(\x0b\x32\x1d.mindview.onnx.Type.ContainerH\x00\x12\x36\n\roptional_type\x18\t \x01(\x0b\x32\x1d.mindview.onnx.Type.ContainerH\x00\x1a\x38\n\x03\x44im\x12\x13\n\tdim_value\x18\x01 \x01(\x03H\x00\x12\x13\n\tdim_param\x18\x02 \x01(\tH\x00\x42\x07\n\x05value\x1a-\n\x05Shape\x12$\n\x03\x64im\x18\x01 \x03(\x0b\x32\x17.mindview.onnx.Type.Dim\x1aI\n\nTensorType\x12\x11\n\telem_type\x18\x01 \x01(\x05\x12(\n\x05shape\x18\x02 \x01(\x0b\x32\x19.mindview.onnx.Type.Shape\x1a\x33\n\tContainer\x12&\n\telem_type\x18\x01 \x01(\x0b\x32\x13.mindview.onnx.TypeB\x07\n\x05valueb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19mindview/proto/onnx.proto\x12\rmindview.onnx\"\xe3\x01\n\x05Model\x12\x17\n\nir_version\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\rproducer_name\x18\x02 \x01(\t\x12\x18\n\x10producer_version\x18\x03 \x01(\t\x12#\n\x05graph\x18\x07 \x01(\x0b\x32\x14.mindview.onnx.Graph\x12\x30\n\x0copset_import\x18\x08 \x03(\x0b\x32\x1a.mindview.onnx.OperatorSet\x12*\n\tfunctions\x18\x19 \x03(\x0b\x32\x17.mindview.onnx.FunctionB\r\n\x0b_ir_version\"O\n\x0bOperatorSet\x12\x13\n\x06\x64omain\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07version\x18\x02 \x01(\x03H\x01\x88\x01\x01\x42\t\n\x07_domainB\n\n\x08_version\"&\n\x08Property\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\"\x98\x02\n\x05Graph\x12!\n\x04node\x18\x01 \x03(\x0b\x32\x13.mindview.onnx.Node\x12\x0c\n\x04name\x18\x02 \x01(\t\x12*\n\x0binitializer\x18\x05 \x03(\x0b\x32\x15.mindview.onnx.Tensor\x12\'\n\x05input\x18\x0b \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12(\n\x06output\x18\x0c \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12,\n\nvalue_info\x18\r \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12\x31\n\x12sparse_initializer\x18\x0f \x03(\x0b\x32\x15.mindview.onnx.Sparse\"\x8f\x02\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12!\n\x04node\x18\x07 \x03(\x0b\x32\x13.mindview.onnx.Node\x12\x30\n\x0copset_import\x18\t \x03(\x0b\x32\x1a.mindview.onnx.OperatorSet\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12\x31\n\x0f\x61ttribute_proto\x18\x0b \x03(\x0b\x32\x18.mindview.onnx.Attribute\x12,\n\nvalue_info\x18\x0c \x03(\x0b\x32\x18.mindview.onnx.ValueInfo\x12\x10\n\x08overload\x18\r \x01(\t\"\xd8\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12+\n\tattribute\x18\x05 \x03(\x0b\x32\x18.mindview.onnx.Attribute\x12\x12\n\ndoc_string\x18\x06 \x01(\x0c\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x10\n\x08overload\x18\x08 \x01(\t\x12/\n\x0emetadata_props\x18\t \x03(\x0b\x32\x17.mindview.onnx.Property\"\xe8\x03\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x01\x66\x18\x02 \x01(\x02H\x00\x88\x01\x01\x12\x0e\n\x01i\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x0e\n\x01s\x18\x04 \x01(\x0cH\x02\x88\x01\x01\x12 \n\x01t\x18\x05 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12\x1f\n\x01g\x18\x06 \x01(\x0b\x32\x14.mindview.onnx.Graph\x12\x0e\n\x06\x66loats\x18\x07 \x03(\x02\x12\x0c\n\x04ints\x18\x08 \x03(\x03\x12\x0f\n\x07strings\x18\t \x03(\x0c\x12&\n\x07tensors\x18\n \x03(\x0b\x32\x15.mindview.onnx.Tensor\x12$\n\x06graphs\x18\x0b \x03(\x0b\x32\x14.mindview.onnx.Graph\x12\x1f\n\x02tp\x18\x0e \x01(\x0b\x32\x13.mindview.onnx.Type\x12(\n\x0btype_protos\x18\x0f \x03(\x0b\x32\x13.mindview.onnx.Type\x12\x0c\n\x04type\x18\x14 \x01(\x05\x12\x15\n\rref_attr_name\x18\x15 \x01(\t\x12,\n\rsparse_tensor\x18\x16 \x01(\x0b\x32\x15.mindview.onnx.Sparse\x12-\n\x0esparse_tensors\x18\x17 \x03(\x0b\x32\x15.mindview.onnx.SparseB\x04\n\x02_fB\x04\n\x02_iB\x04\n\x02_s\"\x93\x03\n\x06Tensor\x12\x0c\n\x04\x64ims\x18\x01 \x03(\x03\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x12\n\nfloat_data\x18\x04 \x03(\x02\x12\x12\n\nint32_data\x18\x05 \x03(\x05\x12\x13\n\x0bstring_data\x18\x06 \x03(\x0c\x12\x12\n\nint64_data\x18\x07 \x03(\x03\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x15\n\x08raw_data\x18\t \x01(\x0cH\x00\x88\x01\x01\x12\x13\n\x0b\x64ouble_data\x18\n \x03(\x01\x12\x13\n\x0buint64_data\x18\x0b \x03(\x04\x12.\n\rexternal_data\x18\r \x03(\x0b\x32\x17.mindview.onnx.Property\x12/\n\x07skipped\x18\xe8\x07 \x01(\x0b\x32\x1d.mindview.onnx.Tensor.Skipped\x1aZ\n\x07Skipped\x12\r\n\x05\x66ield\x18\x01 \x01(\r\x12\x0e\n\x06offset\x18\x02 \x01(\x04\x12\x0c\n\x04size\x18\x03 \x01(\x04\x12\x15\n\x08\x63hecksum\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x0b\n\t_checksumB\x0b\n\t_raw_data\"e\n\x06Sparse\x12%\n\x06values\x18\x01 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12&\n\x07indices\x18\x02 \x01(\x0b\x32\x15.mindview.onnx.Tensor\x12\x0c\n\x04\x64ims\x18\x03 \x03(\x03\"<\n\tValueInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x04type\x18\x02 \x01(\x0b\x32\x13.mindview.onnx.Type\"\xa7\x05\n\x04Type\x12\x35\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1e.mindview.onnx.Type.TensorTypeH\x00\x12\x36\n\rsequence_type\x18\x04 \x01(\x0b\x32\x1d.mindview.onnx.Type.ContainerH\x00\x12+\n\x08map_type\x18\x05 \x01(\x0b\x32\x17.mindview.onnx.Type.MapH\x00\x12\x31\n\x0bopaque_type\x18\x07 \x01(\x0b\x32\x1a.mindview.onnx.Type.OpaqueH\x00\x12<\n\x12sparse_tensor_type\x18\x08 \x01(\x0b\x32\x1e.mindview.onnx.Type.TensorTypeH\x00\x12\x36\n\roptional_type\x18\t \x01(\x0b\x32\x1d.mindview.onnx.Type.ContainerH\x00\x1a\x38\n\x03\x44im\x12\x13\n\tdim_value\x18\x01 \x01(\x03H\x00\x12\x13\n\tdim_param\x18\x02 \x01(\tH\x00\x42\x07\n\x05value\x1a-\n\x05Shape\x12$\n\x03\x64im\x18\x01 \x03(\x0b\x32\x17.mindview.onnx.Type.Dim\x1aI\n\nTensorType\x12\x11\n\telem_type\x18\x01 \x01(\x05\x12(\n\x05shape\x18\x02 \x01(\x0b\x32\x19.mindview.onnx.Type.Shape\x1a\x33\n\tContainer\x12&\n\telem_type\x18\x01 \x01(\x0b\x32\x13.mindview.onnx.Type\x1a@\n\x03Map\x12\x10\n\x08key_type\x18\x01 \x01(\x05\x12\'\n\nvalue_type\x18\x02 \x01(\x0b\x32\x13.mindview.onnx.Type\x1a&\n\x06Opaque\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\tB\x07\n\x05valueb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -22,33 +22,39 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'mindview.proto.onnx_pb2', _
 if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   _globals['_MODEL']._serialized_start=45
-  _globals['_MODEL']._serialized_end=359
-  _globals['_MODEL_OPERATORSET']._serialized_start=265
-  _globals['_MODEL_OPERATORSET']._serialized_end=344
-  _globals['_GRAPH']._serialized_start=362
-  _globals['_GRAPH']._serialized_end=642
-  _globals['_FUNCTION']._serialized_start=645
-  _globals['_FUNCTION']._serialized_end=797
-  _globals['_NODE']._serialized_start=800
-  _globals['_NODE']._serialized_end=1043
-  _globals['_NODE_PROPERTY']._serialized_start=1005
-  _globals['_NODE_PROPERTY']._serialized_end=1043
-  _globals['_ATTRIBUTE']._serialized_start=1046
-  _globals['_ATTRIBUTE']._serialized_end=1366
-  _globals['_TENSOR']._serialized_start=1369
-  _globals['_TENSOR']._serialized_end=1583
-  _globals['_SPARSE']._serialized_start=1585
-  _globals['_SPARSE']._serialized_end=1686
-  _globals['_VALUEINFO']._serialized_start=1688
-  _globals['_VALUEINFO']._serialized_end=1748
-  _globals['_TYPE']._serialized_start=1751
-  _globals['_TYPE']._serialized_end=2166
-  _globals['_TYPE_DIM']._serialized_start=1926
-  _globals['_TYPE_DIM']._serialized_end=1982
-  _globals['_TYPE_SHAPE']._serialized_start=1984
-  _globals['_TYPE_SHAPE']._serialized_end=2029
-  _globals['_TYPE_TENSORTYPE']._serialized_start=2031
-  _globals['_TYPE_TENSORTYPE']._serialized_end=2104
-  _globals['_TYPE_CONTAINER']._serialized_start=2106
-  _globals['_TYPE_CONTAINER']._serialized_end=2157
+  _globals['_MODEL']._serialized_end=272
+  _globals['_OPERATORSET']._serialized_start=274
+  _globals['_OPERATORSET']._serialized_end=353
+  _globals['_PROPERTY']._serialized_start=355
+  _globals['_PROPERTY']._serialized_end=393
+  _globals['_GRAPH']._serialized_start=396
+  _globals['_GRAPH']._serialized_end=676
+  _globals['_FUNCTION']._serialized_start=679
+  _globals['_FUNCTION']._serialized_end=950
+  _globals['_NODE']._serialized_start=953
+  _globals['_NODE']._serialized_end=1169
+  _globals['_ATTRIBUTE']._serialized_start=1172
+  _globals['_ATTRIBUTE']._serialized_end=1660
+  _globals['_TENSOR']._serialized_start=1663
+  _globals['_TENSOR']._serialized_end=2066
+  _globals['_TENSOR_SKIPPED']._serialized_start=1963
+  _globals['_TENSOR_SKIPPED']._serialized_end=2053
+  _globals['_SPARSE']._serialized_start=2068
+  _globals['_SPARSE']._serialized_end=2169
+  _globals['_VALUEINFO']._serialized_start=2171
+  _globals['_VALUEINFO']._serialized_end=2231
+  _globals['_TYPE']._serialized_start=2234
+  _globals['_TYPE']._serialized_end=2913
+  _globals['_TYPE_DIM']._serialized_start=2567
+  _globals['_TYPE_DIM']._serialized_end=2623
+  _globals['_TYPE_SHAPE']._serialized_start=2625
+  _globals['_TYPE_SHAPE']._serialized_end=2670
+  _globals['_TYPE_TENSORTYPE']._serialized_start=2672
+  _globals['_TYPE_TENSORTYPE']._serialized_end=2745
+  _globals['_TYPE_CONTAINER']._serialized_start=2747
+  _globals['_TYPE_CONTAINER']._serialized_end=2798
+  _globals['_TYPE_MAP']._serialized_start=2800
+  _globals['_TYPE_MAP']._serialized_end=2864
+  _globals['_TYPE_OPAQUE']._serialized_start=2866
+  _globals['_TYPE_OPAQUE']._serialized_end=2904
 # @@protoc_insertion_point(module_scope)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mindview.readers.graph_formats import HEAD_BYTES, is_graph, sniff
+from mindview.readers.glimpse import Glimpse
+from mindview.readers.graph_formats import is_other_message, sniff
 from mindview.readers.log_format import Batch, LogFile, Reader
 
 
@@ -10,10 +11,12 @@ class GraphFiles(Reader):
     changes = "rewritten"
 
     def recognise(self, file: LogFile) -> bool | str:
-        name = file.listed.name
-        return is_graph(name, file.head(HEAD_BYTES)) or "it holds another kind of message than a model graph"
+        return not is_other_message(_glimpse(file)) or "it holds another kind of message than a model graph"
 
     def read(self, file: LogFile) -> Iterator[Batch]:
-        name = file.listed.name
-        message = f"{name} is not a model graph in any format that MindView reads."
-        yield Batch(0, tail_fault=None if sniff(name, file.head(HEAD_BYTES)) else (None, 0, message))
+        message = f"{file.listed.name} is not a model graph in any format that MindView reads."
+        yield Batch(0, tail_fault=None if sniff(_glimpse(file)) else (None, 0, message))
+
+
+def _glimpse(file: LogFile) -> Glimpse:
+    return Glimpse(file.listed.name, file.listed.size, file.read)

@@ -2,90 +2,111 @@
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
-import webencodings
+from mindview.readers.glimpse import Glimpse, Outline
+from mindview.readers.wire import BYTES, VARINT
 
-from mindview.readers.wire import BYTES, VARINT, Malformed, read_varint
-
-HEAD_BYTES = 1 << 16
-
-_FIELDS_TO_JUDGE = 12
 _OP_NAME = re.compile(rb"[A-Za-z_][\w:.> -]*").fullmatch
-_BINARY = re.compile(rb"[\0-\x08\x0e-\x1f]").search
-
-Fields = dict[tuple[int, int], bytes]  # The first content of each number and wire type.
-
-
-class Head(NamedTuple):
-    name: str
-    text: str  # Empty for a binary file.
-    top: Fields
-
-    def is_ge(self, prefix: str, sign: str) -> bool:
-        has_graph = re.search(r"(?m)^\s*graph\s*:?\s*\{", self.text)
-        return bool(has_graph and (self.name.startswith(prefix) or re.search(sign, self.text)))
-
-    def has_graph_at(self, number: int) -> bool:
-        """In every format, a graph starts with a node, a name or a value."""
-        return next(iter(_inside(self.top, number)), (0, 0))[1] == BYTES
+_ANY_TEXT_MESSAGE = r"\.(pbtxt|textproto|txtpb|prototxt)$"
+_PT2_MEMBER = re.compile(rb"/data/(weights|constants)/|/archive_format|serialized_exported_program").search
 
 
 class GraphFormat(NamedTuple):
     title: str
     files: str = ""  # A pattern for the names that are looked at in a log folder.
-    fits: Callable[[Head], object] = lambda _: False
+    fits: Callable[[Glimpse], object] = lambda _: False
     importer: str = ""  # Reads an open file: `module:function`, below `graphs.importers`.
     events: Mapping[tuple[str, str], str] = {}  # The importer for each log format and kind that holds it.
+    text_importer: str = ""  # For the text form of a binary format.
 
 
-def _is_onnx(head: Head) -> bool:
-    has_typed_node = (1, BYTES) not in head.top and (4, BYTES) in _inside(_inside(head.top, 7), 1)
-    return head.has_graph_at(7) and ((1, VARINT) in head.top or has_typed_node)
+def _has(file: Glimpse, *fields: str) -> bool:
+    """Whether the text names all of these fields, as protobuf's text form does."""
+    return all(re.search(rf"(?m)(^|[\s{{])(?:{field})\s*[:{{]", file.text) for field in fields)
 
 
-def _is_graphdef(head: Head) -> bool:
-    node = _inside(head.top, 1)
-    return (1, VARINT) not in node and bool(_OP_NAME(node.get((2, BYTES), b"")))
+def _is_ge(file: Glimpse, prefix: str, sign: str) -> bool:
+    return _has(file, "graph") and bool(file.name.startswith(prefix) or re.search(sign, file.text))
 
 
-def _is_anf(head: Head) -> bool:
-    return head.has_graph_at(4) and (1, BYTES) not in head.top and max(head.top)[0] <= 5
+def _is_graph(message: Outline) -> bool:
+    """In every format, a graph starts with a node, a name or a value."""
+    return next(iter(message.fields), (0, 0))[1] == BYTES
 
 
-def _is_saved_model(head: Head) -> bool:
-    return (1, VARINT) in head.top and next(iter(_inside(head.top, 2)), None) in ((1, BYTES), (2, BYTES))
+def _is_onnx(file: Glimpse) -> bool:
+    if file.text:
+        is_own_syntax = re.match(r"\s*(#.*\s*)*<[^>]*(ir_version|opset_import)\s*:", file.text)
+        is_json = re.match(r"\s*\{", file.text) and re.search(r'"(ir_version|irVersion)"\s*:', file.text)
+        if (
+            is_own_syntax
+            or is_json
+            or _has(file, "ir_version", "graph|doc_string")
+            or _has(file, "op_type", "graph")
+        ):
+            return True
+    top, graph = file.top, file.top.inside(7)
+    return _is_graph(graph) and (top.has(1, VARINT) or (not top.has(1) and graph.inside(1).has(4)))
+
+
+def _holds_nodes(graph: Outline) -> bool:
+    node = graph.inside(1)
+    return not node.has(1, VARINT) and bool(_OP_NAME(node.word(2)))
+
+
+def _is_saved_model(file: Glimpse) -> bool:
+    is_binary = not file.top.has(1) and _holds_nodes(file.top.inside(2).inside(2))
+    return is_binary or _has(file, "meta_graphs")
+
+
+def _is_graphdef(file: Glimpse) -> bool:
+    is_text = _has(file, "node|node_def", "op") and re.match(
+        r"\s*(#.*\s*)*(node|library|versions)\b", file.text
+    )
+    return bool(is_text) or _holds_nodes(file.top)
+
+
+def _is_anf(file: Glimpse) -> bool:
+    return _is_graph(file.top.inside(4)) and not file.top.has(1) and max(file.top.fields)[0] <= 5
 
 
 # The first that fits wins.
 GRAPH_FORMATS = {
+    "pt2": GraphFormat(
+        "PyTorch export",
+        r"\.pt2$",
+        lambda file: file.head.startswith(b"PK") and (file.name.endswith(".pt2") or _PT2_MEMBER(file.head)),
+        "pt2:read",
+    ),
     "keras": GraphFormat(
         "Keras",
         "",
-        lambda head: re.match(r'(?s)\s*\{.*?"class_name"\s*:', head.text),
+        lambda file: re.match(r'(?s)\s*\{.*?"class_name"\s*:', file.text),
         "keras:read",
         {("tensorboard", "keras_model"): "keras:from_event"},
     ),
     "ge_onnx": GraphFormat(
         "GE dump (ONNX form)",
         r"^ge_onnx_.*\.pbtxt$",
-        lambda head: head.is_ge("ge_onnx_", r'op_type\s*:\s*"ge:|producer_name\s*:\s*"GE"'),
+        lambda file: _is_ge(file, "ge_onnx_", r'op_type\s*:\s*"ge:|producer_name\s*:\s*"GE"'),
         "ge_onnx:read",
     ),
     "ge_proto": GraphFormat(
         "GE dump",
         r"^ge_proto_.*\.txt$",
-        lambda head: head.is_ge("ge_proto_", r"\bop\s*:?\s*\{"),
+        lambda file: _is_ge(file, "ge_proto_", r"\bop\s*:?\s*\{"),
         "ge_proto:read",
     ),
-    "onnx": GraphFormat("ONNX", r"\.onnx$", _is_onnx, "onnx:read"),
+    "onnx": GraphFormat(
+        "ONNX", r"\.onnx(te?xt|json)?$", _is_onnx, "onnx:read", text_importer="text_forms:read_onnx"
+    ),
     "mindir": GraphFormat(
-        "MindIR", r"\.mindir$", lambda head: head.has_graph_at(7) and (1, BYTES) in head.top, "mindir:read"
+        "MindIR", r"\.mindir$", lambda file: _is_graph(file.top.inside(7)) and file.top.has(1), "mindir:read"
     ),
     "graphdef": GraphFormat(
         "GraphDef",
-        r"\.pb$",
+        rf"\.pb$|{_ANY_TEXT_MESSAGE}",
         _is_graphdef,
         "graphdef:read",
         {
@@ -93,44 +114,31 @@ GRAPH_FORMATS = {
             ("tensorboard", "meta_graph"): "graphdef:from_meta_graph",
             ("tensorboard", "run_metadata"): "graphdef:from_run_metadata",
         },
+        "text_forms:read_graphdef",
+    ),
+    "saved_model": GraphFormat(
+        "SavedModel",
+        r"^saved_model\.pb(txt)?$",
+        _is_saved_model,
+        "graphdef:read_saved_model",
+        text_importer="text_forms:read_saved_model",
     ),
     "anf": GraphFormat(
         "MindSpore ANF", r"\.pb$", _is_anf, "anf:read", {("mindspore", "graph"): "anf:from_event"}
     ),
-    "saved_model": GraphFormat("SavedModel", r"\.pb$", _is_saved_model, "graphdef:read_saved_model"),
     "dataset": GraphFormat("MindSpore dataset"),  # Made from a run's lineage.
 }
 GRAPH_FILES = "|".join(dict.fromkeys(row.files for row in GRAPH_FORMATS.values() if row.files))
 EVENT_FORMATS = {event: format for format, row in GRAPH_FORMATS.items() for event in row.events}
 
 
-def sniff(name: str, head: bytes) -> str | None:
+def sniff(file: Glimpse) -> str | None:
     """A key of GRAPH_FORMATS, or None for a file that is no graph."""
-    seen = Head(name, "" if _BINARY(head) else webencodings.decode(head, "utf-8")[0], _fields(head))
-    return next((format for format, row in GRAPH_FORMATS.items() if row.fits(seen)), None)
+    return next((format for format, row in GRAPH_FORMATS.items() if row.fits(file)), None)
 
 
-def is_graph(name: str, head: bytes) -> bool:
-    """`.pb` stands for any protobuf message. A file that is none stays, to be reported as damaged."""
-    return bool(sniff(name, head)) or not (name.endswith(".pb") and _BINARY(head) and _fields(head))
-
-
-def _inside(fields: Fields, number: int) -> Fields:
-    return _fields(fields.get((number, BYTES), b""))
-
-
-def _fields(data: bytes) -> Fields:
-    """The last may be cut off by the end of the head."""
-    found: Fields = {}
-    position = 0
-    with suppress(Malformed):
-        for _ in range(_FIELDS_TO_JUDGE):
-            key, position = read_varint(data, position)
-            size, position = read_varint(data, position)
-            number, wire_type = key >> 3, key & 7
-            if not number or wire_type not in (VARINT, BYTES):
-                break
-            size *= wire_type == BYTES
-            found.setdefault((number, wire_type), data[position : position + size])
-            position += size
-    return found
+def is_other_message(file: Glimpse) -> bool:
+    """Names such as `.pb` stand for any protobuf message. A file that is none is reported as damaged."""
+    if re.search(_ANY_TEXT_MESSAGE, file.name):
+        return not file.name.startswith("ge_onnx_") and not sniff(file)
+    return file.name.endswith(".pb") and not file.text and bool(file.top.fields) and not sniff(file)

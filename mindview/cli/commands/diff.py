@@ -5,7 +5,7 @@ import click
 from mindview.cli.commands.graph import read_graph
 from mindview.cli.printing import json_option
 from mindview.jsonify import to_json
-from mindview.queries.graphs.files import Diff, Difference, Explorer, Graph
+from mindview.queries.graphs.files import Diff, Difference
 from mindview.wording import printable
 
 EXIT_DIFFERENT = 1
@@ -21,18 +21,17 @@ def command(before: str, after: str, exit_code: bool, as_json: bool) -> None:
 
     Nodes are matched by structure, so renumbered names are no difference.
     """
-    graphs = read_graph(before), read_graph(after)
-    diff = Explorer(graphs[1]).changes_since(Explorer(graphs[0]))
-    click.echo(to_json(diff) if as_json else _report(diff, *graphs))
+    old = read_graph(before)
+    diff = read_graph(after).changes_since(old)
+    click.echo(to_json(diff) if as_json else _report(diff))
     if exit_code and (diff.added or diff.removed or diff.changed):
         raise click.exceptions.Exit(EXIT_DIFFERENT)
 
 
-def _report(diff: Diff, before: Graph, after: Graph) -> str:
+def _report(diff: Diff) -> str:
     lines = []
-    for sign, colour, names, graph in ("-", "red", diff.removed, before), ("+", "green", diff.added, after):
-        ops = {node.name: node.op for node in graph.nodes}
-        lines += [click.style(printable(f"{sign} {name}  ({ops[name]})"), fg=colour) for name in names]
+    for sign, colour, ops in ("-", "red", diff.removed_ops), ("+", "green", diff.added_ops):
+        lines += [click.style(printable(f"{sign} {name}  ({op})"), fg=colour) for name, op in ops.items()]
     for change in diff.changes:
         was = "" if change.name == change.name_before else f", was {change.name_before}"
         lines.append(click.style(printable(f"~ {change.name}  ({change.op}{was})"), fg="yellow"))
@@ -41,7 +40,8 @@ def _report(diff: Diff, before: Graph, after: Graph) -> str:
     summary = f"\n{counts}, {diff.unchanged:,} the same." if lines else "The graphs are the same."
     if renamed := len(diff.renamed):
         summary += f" {renamed:,} {'node has' if renamed == 1 else 'nodes have'} another name."
-    return "\n".join([*lines, summary])
+    left_out = f"Not compared: {'; '.join(diff.not_compared)}." if diff.not_compared else ""
+    return "\n".join([*lines, summary, *filter(None, map(printable, (diff.summary, left_out)))])
 
 
 def _describe(difference: Difference) -> str:

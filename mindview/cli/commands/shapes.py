@@ -6,22 +6,15 @@ from collections.abc import Sequence
 import click
 from msgspec.structs import asdict
 
-from mindview.cli.commands.graph import read_graph
+from mindview.cli.commands.graph import input_shape_option, read_graph
 from mindview.cli.printing import json_option
 from mindview.jsonify import to_json
-from mindview.queries.graphs.files import ALL_DYNAMIC, MIN_STATIC_OPS, Explorer, as_markdown, as_text
+from mindview.queries.graphs.files import ALL_DYNAMIC, MIN_STATIC_OPS, as_markdown, as_text
 
 
 @click.command()
 @click.argument("file")
-@click.option(
-    "--input-shape",
-    "--input_shape",
-    "input_shapes",
-    multiple=True,
-    metavar="NAME:1,128",
-    help="Fix an input's dimensions; repeats, or takes several joined by ';'.",
-)
+@input_shape_option
 @click.option(
     "--min-static-ops",
     type=click.IntRange(min=ALL_DYNAMIC),
@@ -46,11 +39,11 @@ def command(
 
     This is an analysis of the file, not a compiler's verdict.
     """
-    graph = read_graph(file)
-    analysis = Explorer(graph).analysis(input_shapes, min_static_ops)
+    explorer = read_graph(file)
+    analysis = explorer.analysis(input_shapes, min_static_ops)
     marks = {
         node.name: mark
-        for node, mark in zip(graph.nodes, analysis.marks, strict=True)
+        for node, mark in zip(explorer.graph.nodes, analysis.marks, strict=True)
         if node.kind == "operator"
     }
     if as_json or format == "json":

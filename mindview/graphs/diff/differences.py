@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 from mindview.graphs.diff.matching import FREE, Matching
 from mindview.graphs.diff.report import Change, Diff, Difference
 from mindview.graphs.diff.side import UNORDERED, Side, sizes
+from mindview.graphs.diff.summary import not_compared, sum_up
 from mindview.graphs.model import Edge, Tensor
 
 _MAX_ORIGINS = 16  # Of what a run of added or removed nodes passes on; first inputs are kept.
@@ -42,11 +43,11 @@ class _Wiring:
             return f"{name} = {self.side.attrs[edge.node]['value']}"
         return f"{name}:{edge.output}" if edge.output > 0 else name
 
-    def reported(self, rewired: set[int]) -> list[str]:
+    def reported(self, rewired: set[int]) -> dict[str, str]:
         """The nodes that stand alone, but for weights and constants that only come with a reported user."""
         nodes, users = self.side.nodes, self.side.users
-        return [
-            nodes[index].name
+        return {
+            nodes[index].name: nodes[index].op
             for index in self.alone
             if nodes[index].listed
             or nodes[index].kind not in ("parameter", "constant")
@@ -54,7 +55,7 @@ class _Wiring:
             or not all(
                 self.partners[user] == FREE or self.numbers[user] in rewired for _, user in users[index]
             )
-        ]
+        }
 
 
 class Comparison:
@@ -88,9 +89,12 @@ class Comparison:
             for (_, new), change in zip(self.changed, changes, strict=True)
             if change.differences[-1].what == "inputs"
         }
+        added, removed = self.new.reported(rewired), self.old.reported(rewired)
+        graphs = self.before.graph, self.after.graph
+        pairs = [(self.before.nodes[old], self.after.nodes[new]) for old, new in self.changed]
         return Diff(
-            self.new.reported(rewired),
-            self.old.reported(rewired),
+            list(added),
+            list(removed),
             [change.name for change in changes],
             changes,
             len(new_names) - len(self.new.alone) - len(changes),
@@ -99,6 +103,10 @@ class Comparison:
                 for old, name in zip(self.backward, new_names, strict=True)
                 if old != FREE and old_names[old] != name
             },
+            added,
+            removed,
+            sum_up(*graphs, pairs),
+            not_compared(*graphs),
         )
 
     def _differences(self, old: int, new: int) -> Iterator[Difference]:

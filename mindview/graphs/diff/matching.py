@@ -28,15 +28,25 @@ class Matching:
         self._queues: list[deque[int]] = [deque()]
 
     def by_name(self) -> "Matching":
+        self._pair_quantised()
         self._pair_unique(*(zip(side.names, range(len(side.names)), strict=True) for side in self._sides))
         return self._complete()
 
     def by_structure(self) -> "Matching":
+        self._pair_quantised()
         self._pair_unique(*map(self._interface, self._sides))
         self._pair_unique(
             *(self._free(side, list(zip(side.stems, side.ops, strict=True))) for side in self._sides)
         )
         return self._complete()
+
+    def _pair_quantised(self) -> None:
+        """A quantised weight has lost its place to other nodes, so only its name tells its twin."""
+        twins = _unique(self.after.weights())
+        for name, old in _unique(self.before.weights()).items():
+            new = twins.get(name, FREE)
+            if FREE not in (old, new) and self.before.names[old] != self.after.names[new]:
+                self._pair(old, new)
 
     def alternatives(self) -> Iterator["Matching"]:
         """This pairing, with one free node taking the partner of a like node near it."""

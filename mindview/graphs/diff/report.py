@@ -30,3 +30,7 @@ class Diff(Struct, frozen=True):
     changes: list[Change]  # One for each name in `changed`.
     unchanged: int
     renamed: dict[str, str]  # Old name to new, where a matched node has another, which is no difference.
+    added_ops: dict[str, str]  # The operator type of each name in `added`.
+    removed_ops: dict[str, str]
+    summary: str  # What happened to many nodes alike, as in a quantisation.
+    not_compared: list[str]

@@ -20,6 +20,7 @@ _NAMING_ATTRS = (
     "_class", "shared_name", "frame_name", "_user_specified_name", "instance_name", "_gradient_op_type",
     "_datadump_original_op_names", "unique_id", "forward_unique_id", "forward_node_name",
 )  # fmt: skip
+_QUANTISED = re.compile(r"_(quantized|quant|Q[48])$")
 _COUNTER = re.compile(r"[_.]?[0-9]+")
 
 
@@ -27,6 +28,7 @@ class Side:
     """`numbers` is shared by both sides, so that equal things get equal numbers."""
 
     def __init__(self, graph: Graph, numbers: dict[Hashable, int]) -> None:
+        self.graph = graph
         self.nodes = nodes = graph.nodes
         self.names = [node.name for node in nodes]
         self.outputs = [node.outputs for node in nodes]
@@ -57,6 +59,8 @@ class Side:
         known: dict[tuple[int, tuple[Tensor, ...]], int] = {}
         for node, outputs in zip(self.nodes, self.outputs, strict=True):
             attrs = node.attrs
+            if implied := node.decoder.implied(node.raw):
+                attrs = {**attrs, **implied}
             op = settings = number(node.op, len(numbers))
             if attrs:
                 attrs = {key: value for key, value in attrs.items() if key not in _NAMING_ATTRS}
@@ -69,6 +73,14 @@ class Side:
             self.ops.append(op)
             self.settings.append(settings)
             self.contents.append(content)
+
+    def weights(self) -> list[tuple[str, int]]:
+        """By the names that they had before they were quantised."""
+        return [
+            (_QUANTISED.sub("", node.name), index)
+            for index, node in enumerate(self.nodes)
+            if node.kind == "parameter"
+        ]
 
     @cached_property
     def stems(self) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from mindview.errors import BadInput, TooLarge
 from mindview.graphs.importers.roles import place_sources, role_of_op, role_of_scope
-from mindview.graphs.model import CONTROL, FACTS, Decoder, Edge, Graph, Kind, Node, Role, Subgraph
+from mindview.graphs.model import CONTROL, FACTS, Decoder, Edge, Graph, Kind, Node, Role, Subgraph, bits_of
 
 MAX_NODES = 2_000_000
 MAX_NESTING = 30  # Subgraphs within subgraphs. Protobuf itself stops at 100 messages, and each takes three.
@@ -47,6 +47,10 @@ class Body(Struct):
     inputs: dict[int, int] = {}  # The owner's input position (from the end if negative) to the node it feeds.
     outputs: list[int] = []
 
+    def result(self, position: int) -> dict[str, str]:
+        """The attributes of an output. Swapping two results or two branches changes only these."""
+        return {"result": f"{self.part} {position}".strip()} if self.number else {}
+
     def take(self, inputs: Sequence[int]) -> None:
         """Feed these nodes from the owner's last inputs; a condition or a branch index comes before them."""
         self.inputs = dict(enumerate(inputs, -len(inputs)))
@@ -57,6 +61,7 @@ class Builder:
         self.nodes: list[Node] = []
         self.bodies = [Body(0, name, "", content)]
         self.warnings: list[str] = []
+        self.notes: list[str] = []
         self.nameless = 0
         self._by_key: dict[Hashable, Body] = {}
         self._missing: list[str] = []
@@ -99,6 +104,8 @@ class Builder:
             name or kind, kind.title(), "", (), raw, decoder, kind, subgraph=body.number, listed=False
         )
         self.nodes.append(node)
+        if kind in ("input", "output"):
+            node.port = name
         if kind == "output":
             body.outputs.append(index)
         elif kind != "input":
@@ -110,11 +117,21 @@ class Builder:
         node = self.nodes[index]
         node.kind = kind
         if kind == "parameter":
-            node.parameters = min(node.output(0).size, MAX_WEIGHTS)
+            tensor = node.output(0)
+            node.role, node.plumbing, node.parameters = "model", False, min(tensor.size, MAX_WEIGHTS)
+            node.weight_bytes = -(-node.parameters * bits_of(tensor.dtype) // 8)
         else:
-            node.role, node.plumbing = "plumbing", True
+            node.role, node.plumbing, node.parameters, node.weight_bytes = "plumbing", True, 0, 0
         if not node.scope:
             self._sources.append(index)
+
+    def keep(self, indices: Sequence[int]) -> None:
+        """Drop all other nodes of a graph that has no subgraphs. None of these may take them."""
+        moved = {old: new for new, old in enumerate(indices)}
+        self.nodes[:] = [self.nodes[index] for index in indices]
+        self._sources = [moved[index] for index in self._sources if index in moved]
+        for node in self.nodes:
+            node.inputs = tuple(Edge(moved[edge.node], edge.output) for edge in node.inputs)
 
     def missing(self, name: str) -> None:
         if name:
@@ -140,7 +157,8 @@ class Builder:
         subgraphs = [Subgraph(body.name, scopes[body.number], tuple(body.owners)) for body in self.bodies]
         counts = dict(sorted(op_types.items()))
         attrs = {key: value for key, value in attrs.items() if value}
-        return Graph(self.bodies[0].name, format, nodes, subgraphs, counts, attrs, self._all_warnings(), raw)
+        name, warnings = self.bodies[0].name, self._all_warnings()
+        return Graph(name, format, nodes, subgraphs, counts, attrs, warnings, raw, self.notes)
 
     def _nest(self) -> list[str]:
         """Put each subgraph's nodes into a scope named after its owner, which precedes them in the list."""
@@ -169,7 +187,7 @@ class Builder:
         ops = {op: role for op in {node.op for node in self.nodes} if (role := role_of_op(op))}
         for node in self.nodes:
             node.scope, role = scopes[node.scope]
-            if node.op in ops:
+            if node.op in ops and node.kind != "parameter":
                 node.role = ops[node.op]
                 node.plumbing = node.role == "plumbing"
             if role:

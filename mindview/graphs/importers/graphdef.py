@@ -1,6 +1,7 @@
 """Import GraphDefs, from TensorFlow and from PyTorch's `add_graph`, whatever message wraps them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
@@ -10,7 +11,8 @@ from mindview.graphs.importers.builder import Body, Builder, Values
 from mindview.graphs.importers.logs import string_of
 from mindview.graphs.importers.readable import Verbatim, halves, show, show_tensor
 from mindview.graphs.importers.slim import parse_slim
-from mindview.graphs.model import CONTROL, Decoder, Edge, Facts, Graph, Kind, Node, Tensor
+from mindview.graphs.importers.torch_trace import tidy_trace
+from mindview.graphs.model import CONTROL, FACTS, Decoder, Edge, Facts, Graph, Kind, Node, Tensor
 from mindview.proto import graphdef_pb2, tensorboard_pb2
 
 DTYPES = {
@@ -20,6 +22,7 @@ DTYPES = {
 }  # fmt: skip
 _REFERENCE_TYPES = 100  # Added to the dtype of a TF1 variable.
 _SHAPES = "_output_shapes"
+_DEFAULT_SIGNATURE = "serving_default"
 _VARIABLES = frozenset({"VarHandleOp", "VariableV2", "Variable"})
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("Placeholder", "PlaceholderV2", "_Arg", "_DeviceArg", "IO Node"), "input"),
@@ -39,7 +42,7 @@ def read(file: BinaryIO) -> Graph:
 
 def read_saved_model(file: BinaryIO) -> Graph:
     meta_graphs = parse_slim(file, graphdef_pb2.SavedModel).meta_graphs
-    return _build(meta_graphs[0].graph_def if meta_graphs else graphdef_pb2.Graph(), "saved_model")
+    return _build_served(meta_graphs[0] if meta_graphs else graphdef_pb2.MetaGraph(), "saved_model")
 
 
 def from_event(payload: bytes) -> Graph:
@@ -47,7 +50,7 @@ def from_event(payload: bytes) -> Graph:
 
 
 def from_meta_graph(payload: bytes) -> Graph:
-    return _build(graphdef_pb2.MetaGraph.FromString(payload).graph_def)
+    return _build_served(graphdef_pb2.MetaGraph.FromString(payload), "graphdef")
 
 
 def from_run_metadata(value: bytes) -> Graph:
@@ -63,21 +66,60 @@ def from_run_metadata(value: bytes) -> Graph:
     return _build(main, others=others)
 
 
-def _build(
-    graph: graphdef_pb2.Graph, format: str = "graphdef", others: Sequence[graphdef_pb2.Graph] = ()
-) -> Graph:
+def _build(graph: graphdef_pb2.Graph, others: Sequence[graphdef_pb2.Graph] = ()) -> Graph:
+    builder, op_types = _assemble(graph, others), None
+    if len(builder.bodies) == 1 and any(node.op == "IO Node" for node in builder.nodes):
+        op_types = Counter(node.op for node in builder.nodes)
+        tidy_trace(builder)
+    return builder.finish("graphdef", {}, graph, op_types)
+
+
+def _build_served(meta_graph: graphdef_pb2.MetaGraph, format: str) -> Graph:
+    builder = _assemble(meta_graph.graph_def, ())
+    signatures = {key: each for key, each in meta_graph.signature_def.items() if not key.startswith("__")}
+    if signatures:
+        _name_ports(builder, signatures)
+    return builder.finish(format, {"signatures": show(", ".join(sorted(signatures)))}, meta_graph.graph_def)
+
+
+def _name_ports(builder: Builder, signatures: Mapping[str, graphdef_pb2.MetaGraph.Signature]) -> None:
+    """The default signature's names stand alone, and those of the others follow their signature's."""
+    nodes = builder.nodes
+    values = Values(lambda name: _resolve(builder, values, name))
+    values.update({node.name: Edge(index) for index, node in enumerate(nodes) if not node.subgraph})
+    for key in sorted(signatures, key=lambda key: (key != _DEFAULT_SIGNATURE, key)):
+        prefix = f"{key}/" * (key != _DEFAULT_SIGNATURE and len(signatures) > 1)
+        for name, port in sorted(signatures[key].inputs.items()):
+            if (edge := values[port.name]) and not (node := nodes[edge.node]).port:
+                node.kind, node.port = "input", prefix + name
+                if node.output(0).shape is None and port.HasField("tensor_shape"):
+                    node.raw, node.decoder = Facts((_port_type(port),), node.attrs), FACTS
+        for name, port in sorted(signatures[key].outputs.items()):
+            edge = builder.add_value(builder.bodies[0], "output", prefix + name, Facts((_port_type(port),)))
+            nodes[edge.node].inputs = values.edges([port.name])
+    for index, node in enumerate(nodes):
+        if node.kind == "input" and not node.subgraph and not node.port:  # Such as the saver's file name.
+            builder.adopt(index, "constant")
+
+
+def _port_type(port: graphdef_pb2.MetaGraph.Port) -> Tensor:
+    dtype = _dtype(port.dtype)
+    return _tensor(dtype, port.tensor_shape) if port.HasField("tensor_shape") else Tensor(dtype)
+
+
+def _assemble(graph: graphdef_pb2.Graph, others: Sequence[graphdef_pb2.Graph]) -> Builder:
     functions = {item.signature.name: item for each in (*others, graph) for item in each.library.function}
-    builder = Builder("", graph)
+    builder, decoder = Builder("", graph), _Nodes()
     spare = [(number, f"other_traces/{number}", other) for number, other in enumerate(others, 1)]
     for body in builder.each_body(spare):
-        first = _add_body(builder, body)
+        first = _add_body(builder, body, decoder)
         if functions:
             _find_calls(builder, first, functions)
     _classify(builder)
-    return builder.finish(format, {}, graph)
+    return builder
 
 
-def _add_body(builder: Builder, body: Body) -> int:
+def _add_body(builder: Builder, body: Body, decoder: Decoder) -> int:
     """Returns the index of its first node."""
     nodes, number, function = builder.nodes, body.number, body.content
     is_function = isinstance(function, graphdef_pb2.Function)
@@ -90,7 +132,7 @@ def _add_body(builder: Builder, body: Body) -> int:
         if name := proto.name:
             values[name] = Edge(len(nodes))
             nodes.append(
-                Node(name, proto.op, name.rpartition("/")[0], (), proto, _NODES, "operator", "model", number)
+                Node(name, proto.op, name.rpartition("/")[0], (), proto, decoder, "operator", "model", number)
             )
         else:
             builder.nameless += 1
@@ -100,8 +142,8 @@ def _add_body(builder: Builder, body: Body) -> int:
         if node.op == "prim::GetAttr":  # PyTorch leaves out the module that it reads from.
             names = [name for name in names if name in values]
         node.inputs = tuple(filter(None, map(lookup, names)))
-    for argument in function.signature.output_arg if is_function else ():
-        edge = builder.add_value(body, "output", argument.name, Facts())
+    for position, argument in enumerate(function.signature.output_arg if is_function else ()):
+        edge = builder.add_value(body, "output", argument.name, Facts(attrs=body.result(position)))
         nodes[edge.node].inputs = values.edges([function.ret.get(argument.name, "")])
     return first
 
@@ -157,10 +199,11 @@ def _classify(builder: Builder) -> None:
     handles = {index for index, node in special if node.op == "_Arg" and node.output(0).dtype == "resource"}
     # Only in a frozen graph are constants the weights; elsewhere they are their first values.
     frozen = not handles and not any(node.op in _VARIABLES for _, node in special)
+    without_values = _Nodes("value")
     for index, node in special:
         kind = "parameter" if index in handles else _KINDS[node.op]
         if frozen and node.op == "Const" and _looks_like_weights(node.raw):
-            kind, node.decoder = "parameter", _WEIGHTS
+            kind, node.decoder = "parameter", without_values
         if kind in ("parameter", "constant"):
             builder.adopt(index, kind)
         else:
@@ -252,6 +295,3 @@ class _Nodes(Decoder):
                 kind = value.WhichOneof("value")
                 attrs[key] = show(_plain(kind, getattr(value, kind)) if kind else None)
         return attrs | {"device": show(raw.device)} if raw.device else attrs
-
-
-_NODES, _WEIGHTS = _Nodes(), _Nodes("value")

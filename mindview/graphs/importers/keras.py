@@ -1,24 +1,23 @@
 """Import a Keras model's JSON, as its TensorBoard callback and `model.to_json()` write it."""
 
 import json
-import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+import webencodings
 from msgspec.structs import replace
 
 from mindview.errors import BadInput, TooLarge
 from mindview.graphs.importers.builder import MAX_NESTING, MAX_WEIGHTS, Builder, too_deep
 from mindview.graphs.importers.logs import string_of
 from mindview.graphs.importers.readable import Verbatim, show
-from mindview.graphs.model import Edge, Facts, Graph, Node, Tensor
+from mindview.graphs.keras_layers import LayerFacts, measure
+from mindview.graphs.model import Edge, Graph, Node, Tensor, bits_of
 
 MAX_JSON_BYTES = 256 << 20
 Json = dict[str, Any]
 Use = tuple[str, int, int, Tensor]  # A layer's name, which call of it, which output, and that output's type.
-
-_GATES = {"LSTM": 4, "GRU": 3, "SimpleRNN": 1}
 
 
 def read(file: BinaryIO) -> Graph:
@@ -34,7 +33,7 @@ def from_event(value: bytes) -> Graph:
 
 def _from_json(text: bytes) -> Graph:
     try:
-        return _build(json.loads(text))
+        return _build(json.loads(webencodings.decode(text, "utf-8")[0]))
     except json.JSONDecodeError as error:
         raise BadInput(
             f"its JSON is damaged or cut short at line {error.lineno}, column {error.colno}."
@@ -103,58 +102,42 @@ def _add_layer(builder: Builder, layer: Json, scope: str, inputs: list[Edge], de
     attrs = {
         show(key): show(_plain(value)) for key, value in config.items() if key != "name" and value is not None
     }
-    node = Node(name, op, name.rpartition("/")[0], tuple(inputs), Facts((tensor,), attrs))
+    built = layer.get("build_config") or {}
+    recorded = [built.get("input_shape") or shape, *(built.get("shapes_dict") or {}).values()]
+    shapes = [builder.nodes[edge.node].output(edge.output).shape for edge in inputs]
+    if None in shapes or not shapes:
+        shapes = [sizes for each in recorded if (sizes := _tensor("", each).shape)] or shapes
+    is_function = str(layer.get("module")).startswith("keras.src.ops")  # As in `x + y`, and with no weights.
+    found = measure(op, config, shapes)
+    if op != "InputLayer" or inputs:
+        tensor = Tensor(_computed_dtype(config) * bool(found.shape), found.shape)
+    calls = max(len(layer.get("inbound_nodes") or ()), 1)
+    facts = LayerFacts((tensor,), attrs, config={} if is_function else config, calls=calls)
+    node = Node(name, op, name.rpartition("/")[0], tuple(inputs), facts)
     if op == "InputLayer" and not inputs:
         node.kind = "input"
     elif op == "InputLayer":
         node.role, node.plumbing = "plumbing", True
-    elif built := _tensor("", (layer.get("build_config") or {}).get("input_shape")).shape:
-        node.parameters = min(max(_count_weights(op, config, built), 0), MAX_WEIGHTS)
-        if op == "Dense" and isinstance(units := config.get("units"), int):
-            node.raw = Facts((Tensor(_dtype(config), (*built[:-1], units)),), attrs)
+    node.parameters = min(max(found.weights or 0, 0), MAX_WEIGHTS)
+    node.more_weights = found.weights is None and not is_function
+    node.weight_bytes = (
+        node.parameters * (bits_of(_dtype(config)) or 32) // 8
+    )  # A mixed policy keeps float32.
     builder.nodes.append(node)
     return [Edge(builder.make_room(0) - 1)]
 
 
-def _count_weights(op: str, config: Json, shape: tuple[Any, ...]) -> int:
-    """The JSON holds no weights, but for the common layers their number follows from the settings."""
-    features = shape[1 if config.get("data_format") == "channels_first" and len(shape) > 1 else -1]
-    units, bias = config.get("units") or config.get("filters"), bool(config.get("use_bias", True))
-    try:
-        kernel = math.prod(map(int, config.get("kernel_size", ())))
-        if op == "Embedding":
-            return int(config["input_dim"]) * int(config["output_dim"])
-        if op in ("BatchNormalization", "LayerNormalization"):
-            axes = config["axis"] if isinstance(config["axis"], list) else [config["axis"]]
-            each = bool(config["center"]) + bool(config["scale"]) + 2 * (op == "BatchNormalization")
-            return each * math.prod(int(shape[axis]) for axis in axes)
-        if op.startswith("DepthwiseConv"):
-            return int(features) * int(config["depth_multiplier"]) * (kernel + bias)
-        if op.startswith("SeparableConv"):
-            return int(features) * int(config["depth_multiplier"]) * (kernel + int(units or 0)) + bias * int(
-                units or 0
-            )
-        if op in _GATES:
-            biases = bias * (1 + bool(config.get("reset_after")))
-            return _GATES[op] * int(units or 0) * (int(features) + int(units or 0) + biases)
-        if op == "Dense" or (op.startswith("Conv") and "LSTM" not in op):
-            return int(units or 0) * (kernel * int(features) // int(config.get("groups", 1)) + bias)
-    except (LookupError, TypeError):
-        pass  # A custom layer with a familiar name.
-    return 0
+def _computed_dtype(config: Json) -> str:
+    return _dtype(config).removeprefix("mixed_")
 
 
 def _note_type(builder: Builder, edge: Edge, tensor: Tensor) -> None:
     """Keras records a tensor's type where it is used, not where it is made."""
     node = builder.nodes[edge.node]
     outputs = list(node.outputs)
-    if (
-        tensor.shape is not None
-        and node.output(edge.output).shape is None
-        and edge.output < len(outputs) + 64
-    ):
+    if tensor.shape is not None and edge.output < len(outputs) + 64:
         outputs += [Tensor()] * (edge.output + 1 - len(outputs))
-        outputs[edge.output] = tensor
+        outputs[edge.output] = Tensor(tensor.dtype or outputs[edge.output].dtype, tensor.shape)
         node.raw = replace(node.raw, outputs=tuple(outputs))
 
 

@@ -12,6 +12,8 @@ from mindview.readers.wire import last_field
 
 _BLOCK_BYTES = 1 << 22
 _SUMMARY, _VALUE, _METADATA = 5, 1, 9
+_TENSOR, _STRING = 8, 8
+_TRACED_GRAPHS = 3, 4
 
 
 def log_format(head: bytes) -> str | None:
@@ -36,9 +38,15 @@ def newest_graph(file: BinaryIO, format: str) -> tuple[str, bytes] | None:
         if plugins and b"graph_" in event:
             value = last_field(last_field(event, _SUMMARY), _VALUE)
             plugin = last_field(last_field(last_field(value, _METADATA), 1), 1)
-            if plugin in plugins:
+            if plugin in plugins and holds_graph(plugins[plugin], value):
                 newest = plugins[plugin], value
     return newest
+
+
+def holds_graph(kind: str, value: bytes) -> bool:
+    """A profiler logs traces that hold only timings, or nothing."""
+    trace = last_field(last_field(value, _TENSOR), _STRING) if kind == "run_metadata" else None
+    return trace is None or any(last_field(trace, number) for number in _TRACED_GRAPHS)
 
 
 def string_of(value: bytes) -> bytes:

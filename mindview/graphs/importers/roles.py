@@ -9,7 +9,7 @@ PLUMBING_OPS = frozenset({
     "Load", "UpdateState", "Depend", "MakeTuple", "MakeList", "TupleGetItem", "ListGetItem", "Return",
     "Identity", "IdentityN", "NoOp", "ReadVariableOp", "VarIsInitializedOp",
     "prim::Constant", "prim::GetAttr", "prim::ListConstruct", "prim::ListUnpack", "prim::TupleConstruct",
-    "prim::TupleUnpack", "prim::NumToTensor", "aten::Int", "aten::ScalarImplicit",
+    "prim::TupleUnpack", "prim::NumToTensor", "aten::Int", "aten::ScalarImplicit", "aten::alias",
 })  # fmt: skip
 
 _OPTIMIZERS = "Adam|Nadam|Adagrad|Adadelta|AdaMax|Ftrl|GradientDescent|Momentum|RMSProp|RMSprop|SGD|Lamb"

@@ -44,6 +44,9 @@ class _WeightSkipper:
                 parts += _varint(key), _varint(len(inner)), inner
             elif field and descriptor.name != "Tensor":
                 parts.append(self._read(stop, after))
+            elif field and (skipped := descriptor.fields_by_name.get("skipped")):
+                place = b"".join(map(_varint, (1 << 3, key >> 3, 2 << 3, content, 3 << 3, after - content)))
+                parts += _varint(skipped.number << 3 | BYTES), _varint(len(place)), place
             start = after
         return b"".join(parts)
 

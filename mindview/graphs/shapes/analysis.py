@@ -7,9 +7,10 @@ from msgspec import Struct
 from mindview.graphs.bulk import no_collection
 from mindview.graphs.model import CONTROL, NO_TENSOR, Edge, Graph, Tensor
 from mindview.graphs.shapes import ge_marks
-from mindview.graphs.shapes.infer import infer
-from mindview.graphs.shapes.input_shapes import Sizes, input_name, top_inputs
+from mindview.graphs.shapes.infer import Types, infer
+from mindview.graphs.shapes.input_shapes import Sizes, top_inputs
 from mindview.graphs.shapes.marks import Marking
+from mindview.graphs.shapes.operators import is_traced
 from mindview.graphs.shapes.report import Boundary, Input, Mark, Part, Report
 from mindview.graphs.shapes.scenarios import GraphFacts, input_shape, scenarios
 from mindview.graphs.shapes.split import MIN_STATIC_OPS, Group, split_by_marks, split_by_rule
@@ -31,11 +32,15 @@ class Analysis(Struct, frozen=True):
         return _tensor(self.outputs, Edge(node, output))
 
 
-@no_collection()
 def analyse(
     graph: Graph, shapes: Mapping[str, Sizes] | None = None, min_static_ops: int = MIN_STATIC_OPS
 ) -> Analysis:
-    types, partitions = infer(graph, shapes), ge_marks.partitions(graph)
+    return analyse_types(graph, infer(graph, shapes), min_static_ops)
+
+
+@no_collection()
+def analyse_types(graph: Graph, types: Types, min_static_ops: int) -> Analysis:
+    partitions = ge_marks.partitions(graph)
     split_already = bool(partitions) or ge_marks.root_is_dynamic(graph)
     # GE's marks answer for the inputs and the limit that it had.
     by_marks = split_already and not types.fixed and min_static_ops == MIN_STATIC_OPS
@@ -56,7 +61,7 @@ def analyse(
         tensor = _tensor(types.outputs, Edge(index))
         if tensor.dtype != NO_TENSOR:
             shape = None if tensor.shape is None else list(tensor.shape)
-            inputs.append(Input(input_name(node), tensor.dtype, shape, marks[index]))
+            inputs.append(Input(node.port_name, tensor.dtype, shape, marks[index]))
     parts = _parts(units, groups)
     boundaries = _boundaries(units, parts, types.outputs)
     causes = sorted(
@@ -91,6 +96,7 @@ def analyse(
         causes,
         input_shape(inputs),
         notes,
+        list(types.stops),
     )
     return Analysis(report, marks, parts, types.outputs)
 
@@ -127,9 +133,7 @@ def _boundaries(units: Units, parts: Sequence[int], outputs: Outputs) -> list[Bo
     found = []
     for (edge, target), names in takers.items():
         node = nodes[edge.node]
-        tensor = (
-            node.raw.output[edge.output] if units.graph.format == "onnx" else f"{node.name}:{edge.output}"
-        )
+        tensor = next(iter(node.tensor_names[edge.output :]), f"{node.name}:{edge.output}")
         found.append(
             Boundary(tensor, str(_tensor(outputs, edge)), node.name, list(names), parts[edge.node], target)
         )
@@ -149,7 +153,7 @@ def _notes(graph: Graph, facts: GraphFacts, derived: int, marks_set_aside: bool)
         )
     if facts.counts["unknown"] and facts.dynamic and facts.min_static_ops is not None:
         notes.append("The split takes operators with unknown shapes to be dynamic.")
-    if any(node.op.startswith("aten::") for node in graph.nodes):
+    if any(is_traced(graph, node) for node in graph.nodes):
         notes.append(
             "A PyTorch trace records the shapes of one run. Export to ONNX to see which of them can vary."
         )

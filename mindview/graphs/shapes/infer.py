@@ -1,91 +1,79 @@
-"""The type of every output: as the file records it, with fixed inputs, and for ONNX as inferred."""
+"""The type of every output: as the file records it, with fixed inputs, and for ONNX and Keras as inferred."""
 
-import subprocess
-import sys
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from google.protobuf.message import DecodeError
 from msgspec import Struct
 
-from mindview.errors import BadInput
 from mindview.graphs.bulk import no_collection
-from mindview.graphs.importers import onnx
+from mindview.graphs.keras_layers import measure
 from mindview.graphs.model import Graph, Tensor
-from mindview.graphs.shapes.input_shapes import Sizes, fix_inputs, input_name, substitute
-from mindview.proto import onnx_pb2
-
-MAX_INFERENCE_SECONDS = 120
+from mindview.graphs.shapes.input_shapes import Sizes, fix_inputs, substitute
+from mindview.graphs.shapes.onnx_inference import Inferred, Outputs, has_gaps, infer_onnx
+from mindview.graphs.shapes.report import Stop
+from mindview.wording import plural
 
 
 class Types(Struct, frozen=True):
-    outputs: list[tuple[Tensor, ...]]  # By node.
+    outputs: Outputs
     fixed: frozenset[int]  # The inputs that --input-shape changed.
     standard_ops: frozenset[str]  # Of ONNX, when its inference ran.
+    stops: Sequence[Stop]
     notes: list[str]
+
+    def tensor(self, node: int, output: int) -> Tensor:
+        tensors = self.outputs[node]
+        return tensors[output] if 0 <= output < len(tensors) else Tensor()
+
+
+def lacks_shapes(graph: Graph) -> bool:
+    """Whether inference could add to what the file records."""
+    return (
+        graph.format == "onnx"
+        and graph.raw is not None
+        and any(has_gaps(node.outputs) for node in graph.nodes)
+    )
 
 
 @no_collection()
 def infer(graph: Graph, shapes: Mapping[str, Sizes] | None = None) -> Types:
     fixed, symbols = fix_inputs(graph, shapes or {})
-    outputs, notes = [node.outputs for node in graph.nodes], []
-    standard_ops: frozenset[str] = frozenset()
-    if graph.format == "onnx":
-        if fixed or any(tensor.shape is None or tensor.dynamic for tensors in outputs for tensor in tensors):
-            try:
-                outputs, standard_ops = _infer_onnx(graph, fixed)
-            except BadInput as error:
-                notes.append(f"ONNX shape inference failed, so only the file's own shapes count: {error}")
-        for index, node in enumerate(graph.nodes):
-            if node.kind == "input" and not node.subgraph and outputs[index][0].shape is None:
-                outputs[index] = (Tensor(outputs[index][0].dtype, unranked=True),)  # It accepts any shape.
+    if (fixed and graph.format == "onnx") or lacks_shapes(graph):
+        inferred = infer_onnx(graph, fixed)
+    else:
+        inferred = Inferred([node.outputs for node in graph.nodes])
+    outputs = inferred.outputs
+    for index, node in enumerate(graph.nodes if graph.format == "onnx" else ()):
+        if node.kind == "input" and not node.subgraph and outputs[index][0].shape is None:
+            outputs[index] = (Tensor(outputs[index][0].dtype, unranked=True),)  # It accepts any shape.
     if symbols:
-        outputs = [tuple(substitute(tensor, symbols) for tensor in tensors) for tensors in outputs]
+        with_sizes = cache(lambda tensor: substitute(tensor, symbols))
+        outputs = [tuple(map(with_sizes, tensors)) for tensors in outputs]
     for index, tensor in fixed.items():
         outputs[index] = (tensor,)
+    types = Types(outputs, frozenset(fixed), inferred.standard_ops, inferred.stops, _notes(inferred))
+    if fixed and graph.format == "keras":
+        _follow_layers(graph, types)
     _fill_tuples(graph, outputs)
-    return Types(outputs, frozenset(fixed), standard_ops, notes)
+    return types
 
 
-def _infer_onnx(graph: Graph, fixed: Mapping[int, Tensor]) -> tuple[list[tuple[Tensor, ...]], frozenset[str]]:
-    model = onnx_pb2.Model()
-    model.CopyFrom(graph.raw)
-    shapes = {input_name(graph.nodes[index]): tensor.shape or () for index, tensor in fixed.items()}
-    for port in model.graph.input:
-        if port.name in shapes and port.type.HasField("tensor_type"):
-            shape = port.type.tensor_type.shape
-            shape.Clear()
-            for dim in shapes[port.name]:
-                shape.dim.add(**{"dim_value" if isinstance(dim, int) else "dim_param": dim})
-    # Inference stops at the first operator of a domain that the model does not import.
-    imported = {opset.domain for opset in model.opset_import} | {"", "ai.onnx"}
-    for domain in {node.raw.domain for node in graph.nodes if node.listed} - imported:
-        model.opset_import.add(domain=domain, version=1)
-    standard_ops, _, content = _run_child(model.SerializeToString()).partition(b"\n")
-    try:
-        inferred = onnx.build(onnx_pb2.Model.FromString(content))
-    except DecodeError as error:
-        raise BadInput("its answer is damaged.") from error
-    if len(inferred.nodes) != len(graph.nodes):
-        raise BadInput("it changed the model.")
-    return [node.outputs for node in inferred.nodes], frozenset(standard_ops.decode().split())
+def _notes(inferred: Inferred) -> list[str]:
+    if inferred.failure:
+        return [f"ONNX shape inference failed, so some shapes are missing: {inferred.failure}"]
+    if not inferred.stops:
+        return []
+    first, *others = inferred.stops
+    more = f" It also stopped at {plural(len(others), 'other operator')}." if others else ""
+    return [f"Shape inference stopped at {first.node} ({first.op}): {first.reason}.{more}"]
 
 
-def _run_child(model: bytes) -> bytes:
-    # By path, since -m would let files in the working folder hide modules.
-    command = [sys.executable, str(Path(__file__).with_name("onnx_child.py"))]
-    try:
-        done = subprocess.run(
-            command, input=model, capture_output=True, timeout=MAX_INFERENCE_SECONDS, check=False
-        )
-    except subprocess.TimeoutExpired:
-        raise BadInput(f"it took over {MAX_INFERENCE_SECONDS} seconds.") from None
-    except OSError as error:
-        raise BadInput(f"it could not start ({error.strerror}).") from error
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:300]
-        raise BadInput(said if done.returncode > 0 and said else "it crashed.")
-    return done.stdout
+def _follow_layers(graph: Graph, types: Types) -> None:
+    for index, node in enumerate(graph.nodes):
+        if node.kind == "operator" and node.outputs:
+            given = [types.tensor(edge.node, edge.output).shape for edge in node.inputs]
+            if shape := measure(node.op, node.raw.config, given).shape:
+                types.outputs[index] = (Tensor(node.output(0).dtype, shape), *node.outputs[1:])
 
 
 def _fill_tuples(graph: Graph, outputs: list[tuple[Tensor, ...]]) -> None:

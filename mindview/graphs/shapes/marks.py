@@ -113,7 +113,7 @@ class Marking:
 
     def _output(self, index: int, tensor: Tensor, edges: Sequence[Edge], given: Known, value: Known) -> Known:
         node, is_open = self.nodes[index], tensor.dynamic
-        traced = node.op.startswith("aten::")  # A trace records the sizes of one run.
+        traced = operators.is_traced(self.graph, node)
         if tensor.dtype in _SHAPELESS or (tensor.shape is not None and not is_open and not traced):
             return Known.RECORDED
         if value > Known.DERIVED and operators.is_data_dependent(node):

@@ -2,14 +2,16 @@
 
 import re
 
-from mindview.graphs.model import Node
+from mindview.graphs.model import Graph, Node
 
 READS_A_SHAPE = frozenset({
     "Shape", "ShapeN", "Size", "Rank", "TensorShape", "DynamicShape",
-    "aten::size", "aten::dim", "aten::numel",
+    "aten::size", "aten::dim", "aten::numel", "aten::sym_size",
 })  # fmt: skip
-is_loop = re.compile(r"(Stateless|_)?While|Loop|Scan|For|SequenceMap").fullmatch
-is_branch = re.compile(r"(Stateless|_)?(If|Case)|(Ref)?Merge").fullmatch
+is_loop = re.compile(
+    r"(Stateless|_)?While|Loop|Scan|For|SequenceMap|higher_order::(while_loop|scan|map_impl)"
+).fullmatch
+is_branch = re.compile(r"(Stateless|_)?(If|Case)|(Ref)?Merge|higher_order::cond").fullmatch
 
 _DATA_DEPENDENT = re.compile(
     r"NonZero\w*|Unique(V2|WithCounts\w*|Consecutive|Dim|2)?|(Batch|BatchMultiClass)?NonMaxSuppression\w*"
@@ -38,6 +40,11 @@ _ONNX_SHAPE_ARGUMENTS = _SHAPE_ARGUMENTS | {"Slice": (1, 2, 3, 4), "Split": (1,)
 def is_data_dependent(node: Node) -> bool:
     """Whether the size of its output depends on the data. TensorFlow's `Where` is ONNX's `NonZero`."""
     return bool(_DATA_DEPENDENT(node.op)) or (node.op == "Where" and len(node.inputs) == 1)
+
+
+def is_traced(graph: Graph, node: Node) -> bool:
+    """PyTorch's `add_graph` records the sizes of one run."""
+    return graph.format == "graphdef" and node.op.startswith("aten::")
 
 
 def shape_arguments(format: str, op: str) -> tuple[int, ...]:

@@ -31,6 +31,14 @@ class Cause(Struct, frozen=True):
     reason: str
 
 
+class Stop(Struct, frozen=True):
+    """An operator that shape inference could not get past."""
+
+    node: str
+    op: str
+    reason: str
+
+
 class Part(Struct, frozen=True):
     """A static or dynamic subgraph."""
 
@@ -61,3 +69,4 @@ class Report(Struct, frozen=True):
     causes: list[Cause]
     input_shape: str  # The value of a compiler's --input_shape, with -1 where a size has to be chosen.
     notes: list[str]
+    stops: list[Stop]

@@ -13,6 +13,7 @@ MAX_PIECES = 48
 PARTS_WANTED = 12
 MAX_PERIOD = 256
 MIN_REPEATS = 3
+MIN_BURYING, MIN_BURIED_NODES, MIN_LOOSE_RUN = 12, 16, 3
 MIN_PARALLEL_REPEATS = 8  # Query, key and value look alike, but are better seen side by side.
 
 
@@ -33,10 +34,17 @@ class Siblings:
     """The direct members (units) of one scope, in running order. Units that look alike share a signature."""
 
     def __init__(
-        self, signatures: Indices, is_scope: Mask, is_port: Mask, tails: Indices, heads: Indices
+        self,
+        signatures: Indices,
+        sizes: Indices,
+        is_port: Mask,
+        is_loose: Mask,
+        tails: Indices,
+        heads: Indices,
     ) -> None:
         self._signatures = signatures
-        self._is_scope, self._is_port = is_scope, is_port
+        self._sizes, self._is_scope = sizes, sizes > 1
+        self._is_port, self._is_loose = is_port, is_loose  # A loose operator is no layer of its own.
         near, far = np.minimum(tails, heads), np.maximum(tails, heads)
         by_near = np.argsort(near)
         self._near, self._far = near[by_near], far[by_near]
@@ -54,6 +62,8 @@ class Siblings:
         is_edge = np.ones(piece.stop - piece.start + 1, dtype=bool)
         for found in folds:
             is_edge[found.start - piece.start + 1 : found.stop - piece.start] = False
+        for start, stop in self._loose_runs(piece, folds):
+            is_edge[start + 1 : stop] = False
         cuts = np.flatnonzero(is_edge) + piece.start
         if len(cuts) - 1 > MAX_PIECES:
             # The model's input and output stay in sight.
@@ -66,6 +76,17 @@ class Siblings:
             known.get((start, stop)) or Piece("unit" if stop - start == 1 else "part", start, stop)
             for start, stop in pairwise(cuts.tolist())
         ]
+
+    def _loose_runs(self, piece: Piece, folds: list[Piece]) -> list[list[int]]:
+        """The stretches of loose operators, such as those that make a mask, that would bury large layers."""
+        units = slice(piece.start, piece.stop)
+        loose = self._is_loose[units].copy()
+        if loose.sum() < MIN_BURYING or self._sizes[units].max() < MIN_BURIED_NODES:
+            return []
+        for fold in folds:
+            loose[fold.start - piece.start : fold.stop - piece.start] = False
+        runs = np.flatnonzero(np.diff(loose, prepend=False, append=False)).reshape(-1, 2)
+        return list(runs[runs[:, 1] - runs[:, 0] >= MIN_LOOSE_RUN].tolist())
 
     def _narrowest(self, cuts: Indices) -> Indices:
         """A few of `cuts`, about evenly spaced, each where the fewest results cross."""

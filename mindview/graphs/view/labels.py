@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 import numpy as np
 from msgspec import Struct
 
-from mindview.graphs.model import Node, Tensor
+from mindview.graphs.costs.text import rounded
+from mindview.graphs.model import Node, Tensor, TensorOf
+from mindview.graphs.shapes.operators import is_traced
 from mindview.graphs.view.colours import NEUTRAL, layer_colour, node_colour
 from mindview.graphs.view.grouping import Piece
 from mindview.graphs.view.order import Indices
@@ -15,14 +16,15 @@ from mindview.graphs.view.tree import Item, Tree
 from mindview.wording import plural
 
 MAX_LABEL_CHARS = 40
+MAX_SHAPE_CHARS = 56
 MAX_HELD_LINES = MAX_VALUES = MAX_TYPES = 3
 MAX_HELD_READ = 16
 MAX_COLOURED_LAYER_NODES = 8
 TITLE_PX, LINE_PX, CAPTION_PX = 13, 11, 10
 LINE_HEIGHT = 15
 
-TensorOf = Callable[[int, int], Tensor]  # From a node's index and an output's number.
-
+_SHOWN_SETTINGS = "kernel_size", "stride", "padding", "dilation", "groups"
+_USUAL_SETTINGS = "stride 1", "stride ", "padding 0", "dilation 1", "groups 1"
 _AUTOMATIC = re.compile(r"^node_|([-_.]?(op)?[0-9]+)$")
 _NAMELESS = re.compile(r"onnx::|resource$|(val_)?[0-9]+$")  # What exporters call weights.
 _TYPE_PREFIX = re.compile(r"^(u?int|b?float|bool|string)\w*(\[[^\]]*\])? ")
@@ -62,17 +64,12 @@ def shorten(text: str, limit: int = MAX_LABEL_CHARS) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def count_text(count: float) -> str:
-    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if count >= size * 0.9995:
-            return f"{count / size:.3g}{suffix}"
-    return f"{count:.0f}"
-
-
 def shape_text(tensor: Tensor) -> str:
     if tensor.shape is None:
         return "any rank" if tensor.unranked else ""
-    return shorten("×".join("?" if dim is None else str(dim) for dim in tensor.shape) or "scalar")
+    return shorten(
+        "×".join("?" if dim is None else str(dim) for dim in tensor.shape) or "scalar", MAX_SHAPE_CHARS
+    )
 
 
 def name_of(tree: Tree, item: Item) -> str:
@@ -88,6 +85,10 @@ def name_of(tree: Tree, item: Item) -> str:
         is_layer = node.scope != item.outer and node.kind == "operator"
         if is_layer:
             return node.scope.rpartition("/")[2]
+        if is_traced(tree.graph, node):  # It is named after a number, or some variable.
+            return node.op.partition("::")[2]
+        if node.port:
+            return node.port
         return node.label if node.scope else node.name.lstrip("/") or node.name
     path = item.scope[len(item.outer) :].lstrip("/")
     return path if len(path) <= MAX_LABEL_CHARS else "…/" * ("/" in path) + path.rpartition("/")[2]
@@ -100,7 +101,7 @@ def label(tree: Tree, item: Item, tensor_of: TensorOf) -> Label:
         return _node_label(tree, int(item.nodes[0]), name, tensor_of)
     facts = plural(len(item.nodes), "node")
     if parameters := tree.parameters[item.nodes].sum():
-        facts += f" · {count_text(parameters)} params"
+        facts += f" · {'≥ ' * bool(tree.more_weights[item.nodes].any())}{rounded(parameters, 'weights')}"
     repeats = item.span[1].repeats if item.span and item.kind == "fold" else 1
     one = item.nodes[: len(item.nodes) // repeats]
     is_layer = len(one) <= MAX_COLOURED_LAYER_NODES
@@ -124,9 +125,19 @@ def _node_label(tree: Tree, index: int, name: str, tensor_of: TensorOf) -> Label
         )
     lines = [] if _says_only(name, node.op) else [name]
     lines += _held_lines(tree, index, tensor_of)
+    if node.op.startswith("aten::"):
+        attrs = node.attrs
+        settings = [f"{key} {_compact(attrs[key])}" for key in _SHOWN_SETTINGS if key in attrs]
+        lines += filter(None, [shorten(", ".join(each for each in settings if each not in _USUAL_SETTINGS))])
     if node.parameters:
-        lines.append(f"{count_text(node.parameters)} params")
+        lines.append("≥ " * node.more_weights + rounded(node.parameters, "weights"))
     return Label(shorten(node.op), lines, node_colour(node))
+
+
+def _compact(sizes: str) -> str:
+    """One number for sizes that are all the same."""
+    parts = sizes.strip("[]").split(", ")
+    return parts[0] if len(set(parts)) == 1 else "×".join(parts)
 
 
 def _says_only(name: str, op: str) -> bool:
@@ -151,7 +162,9 @@ def _held_lines(tree: Tree, index: int, tensor_of: TensorOf) -> list[str]:
         if node.kind == "constant":
             values.append(_TYPE_PREFIX.sub("", _value(node)))
         elif tensor.shape:
-            name = re.split("[./]", node.name)[-1]
+            name = (
+                node.attrs.get("name", "") if node.op == "prim::GetAttr" else re.split("[./]", node.name)[-1]
+            )
             lines.append(f"{'weight' if _NAMELESS.match(name) else shorten(name, 14)} {shape_text(tensor)}")
     listed = ", ".join(values)
     if all(values) and 0 < len(values) <= MAX_VALUES and len(listed) <= MAX_LABEL_CHARS // 2:

@@ -1,10 +1,11 @@
-"""Marks to draw over a picture: a trace, the shape analysis, or one side of a diff."""
+"""Marks to draw over a picture: a trace, the shape analysis, costs, or one side of a diff."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct
 
+from mindview.graphs.costs.totals import Cost, Table, sum_of
 from mindview.graphs.shapes.analysis import Analysis
 from mindview.graphs.view.explorer import Explorer
 from mindview.graphs.view.order import Indices
@@ -19,6 +20,10 @@ class Overlay(Struct):
     nodes: dict[str, Mask] = {}
     edges: dict[str, Mask] = {}
     parts: Indices | None = None  # Each node's static or dynamic subgraph, or -1.
+    costs: Table | None = None
+
+    def cost_of(self, nodes: Indices) -> Cost | None:
+        return None if self.costs is None else sum_of(self.costs[nodes])
 
     def marks_of(self, nodes: Indices) -> dict[str, int]:
         return {mark: count for mark, mask in self.nodes.items() if (count := int(mask[nodes].sum()))}

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mindview.graphs.costs.totals import Cost
+
 Switch = Literal["weights", "plumbing", "sizes", "gradients", "optimizer"]
 Direction = Literal["upstream", "downstream", "both"]
 # A value is an input, output, weight or constant. Outside is beyond the group that fills the picture.
@@ -26,6 +28,7 @@ class Box(Struct):
     height: float
     marks: dict[str, int]  # How many of its nodes bear each mark of the overlays.
     part: int | None  # With the shape analysis, the subgraph that all its nodes lie in.
+    cost: Cost | None  # On request.
     detached: int = 0  # How many of its arrows are drawn only on request.
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mindview.cache import Cache
-from mindview.graphs.model import CONTROL, Node
+from mindview.graphs.model import CONTROL, Node, TensorOf
 from mindview.graphs.view.captions import Captioner
 from mindview.graphs.view.frames import Bundle, Frame, open_frames
 from mindview.graphs.view.geometry import Diagram, Layout, Link, Point, downward_curve, link_ends
@@ -14,7 +14,6 @@ from mindview.graphs.view.labels import (
     LINE_PX,
     TITLE_PX,
     Label,
-    TensorOf,
     label,
     shape_text,
     shorten,
@@ -188,6 +187,7 @@ class _Scene:
             *self.placed[frame].diagram.sizes[slot],
             marks=self.overlay.marks_of(nodes),
             part=self.overlay.part_of(nodes),
+            cost=self.overlay.cost_of(nodes) if item else None,
         )
 
     def _carried(self, bundle: Bundle) -> str:

@@ -1,10 +1,10 @@
 """Draw a graph as an SVG file that needs no other file."""
 
+from collections.abc import Sequence
 from html import escape
 
 from msgspec.structs import replace
 
-from mindview.graphs.model import Graph
 from mindview.graphs.view.explorer import Explorer
 from mindview.graphs.view.labels import CAPTION_PX, LINE_HEIGHT, LINE_PX, TITLE_PX, shorten
 from mindview.graphs.view.overlays import Overlay
@@ -17,13 +17,12 @@ BAND_HEIGHT = 24
 INK, FAINT, LINE = "#1c2230", "#5b6475", "#8a93a3"
 
 
-def whole_picture(graph: Graph) -> Picture:
+def whole_picture(explorer: Explorer, input_shape: Sequence[str] = ()) -> Picture:
     """A file cannot be clicked open, so it shows as many whole levels as fit; repeated layers stay folded."""
-    explorer = Explorer(graph)
     tree = explorer.tree()
     view = choose(tree)
     view.open.update(open_levels(tree, tree.root, folds=False))
-    return compose(tree, view, Overlay(), explorer.tensor, explorer.cache)
+    return compose(tree, view, Overlay(), explorer.tensors(input_shape), explorer.cache)
 
 
 def picture_svg(picture: Picture, title: str) -> str:

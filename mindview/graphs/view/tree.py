@@ -60,6 +60,8 @@ class Tree:
         nodes = wiring.order[self.shown.nodes[wiring.order]]
         hosted = self.shown.hosts >= 0
         self.parameters = np.bincount(self.shown.hosts[hosted], wiring.parameters[hosted], wiring.count)
+        self.more_weights = np.zeros(wiring.count, dtype=bool)
+        self.more_weights[self.shown.hosts[hosted & wiring.more_weights]] = True
         # Sums of random numbers: two groups have equal sums when they hold the same operators and weights.
         salts = np.frombuffer(random.Random(0).randbytes(8 * len(wiring.ops)), dtype=np.int64)
         self._signatures = salts[wiring.op_numbers] * (
@@ -186,8 +188,10 @@ class Tree:
         sizes = np.bincount(unit_of)
         starts = np.concatenate(([0], sizes.cumsum()))
         signatures = np.add.reduceat(self._signatures[nodes], starts[:-1])
-        is_port = (sizes == 1) & self.wiring.is_port[nodes[starts[:-1]]]
-        siblings = Siblings(signatures, sizes > 1, is_port, place[pairs // count], place[pairs % count])
+        firsts = nodes[starts[:-1]]
+        is_port = (sizes == 1) & self.wiring.is_port[firsts]
+        is_loose = (self._keys[firsts] == low) & (self._scopes[low] == group.scope) & ~is_port
+        siblings = Siblings(signatures, sizes, is_port, is_loose, place[pairs // count], place[pairs % count])
         return Level(group.scope, nodes, starts, siblings)
 
     def _unit_keys(self, scope: str, keys: Indices) -> Indices:

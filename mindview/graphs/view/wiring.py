@@ -14,11 +14,14 @@ Mask = NDArray[np.bool_]
 SWITCHES: tuple[Switch, ...] = get_args(Switch)
 MAX_WEIGHT_SIZE = 2**41  # A file can claim any shape, but sums of sizes must fit 64 bits.
 
-SIZE_READERS = frozenset({"Shape", "ShapeN", "Size", "TensorShape", "DynamicShape", "aten::size"})
+SIZE_READERS = frozenset({
+    "Shape", "ShapeN", "Size", "TensorShape", "DynamicShape", "aten::size", "aten::sym_size",
+})  # fmt: skip
 SIZE_ARITHMETIC = frozenset({
     "Gather", "GatherV2", "Slice", "StridedSlice", "Unsqueeze", "Squeeze", "ExpandDims", "Reshape", "Concat",
     "ConcatV2", "Pack", "Unpack", "Cast", "Add", "AddV2", "Sub", "Mul", "Div", "FloorDiv", "Mod", "Prod",
-    "ReduceProd", "aten::add", "aten::mul", "aten::div", "aten::floor_divide",
+    "ReduceProd", "aten::add", "aten::mul", "aten::div", "aten::floor_divide", "_operator::add",
+    "_operator::sub", "_operator::mul", "_operator::floordiv",
 })  # fmt: skip
 
 
@@ -89,6 +92,7 @@ class Wiring:
         self.parameters = np.array(
             [min(node.parameters, MAX_WEIGHT_SIZE) for node in nodes], dtype=np.float64
         )
+        self.more_weights = np.array([node.more_weights for node in nodes], dtype=bool)
 
         none = np.zeros(self.count, dtype=bool)
         kinds, roles = _equal([node.kind for node in nodes]), _equal([node.role for node in nodes])

@@ -19,7 +19,7 @@ def diff(logs: Logs, before: str, after: str) -> Diff:
 def shapes(logs: Logs, id: str, input_shape: Sequence[str] = ()) -> Report:
     """The scenario table, the causes of dynamic shapes, and the static and dynamic subgraphs.
 
-    Each `input_shape`, such as `x:1,128`, fixes the dimensions of an input.
+    Each `input_shape`, such as `x:1,128` or `batch=1`, fixes an input's dimensions or a named size.
     """
     return explore(logs, id).analysis(input_shape).report
 

@@ -7,9 +7,10 @@ import numpy as np
 from msgspec import Struct
 
 from mindview.errors import NotFound
-from mindview.graphs.model import CONTROL
+from mindview.graphs.costs.totals import Cost, sum_of
+from mindview.graphs.model import CONTROL, TensorOf
 from mindview.graphs.view.colours import node_colour
-from mindview.graphs.view.labels import TensorOf, name_of
+from mindview.graphs.view.labels import name_of
 from mindview.graphs.view.neighbourhood import across, feeders, users
 from mindview.graphs.view.picture import Switch
 from mindview.graphs.view.tree import Tree
@@ -41,8 +42,10 @@ class NodeDetails(Struct, frozen=True):
     colour: str
     scope: str
     parameters: int
+    cost: Cost
     attributes: dict[str, str]
     tensors: list[str]  # The types of its outputs.
+    tensor_names: list[str]  # Their names, where the format has any.
     source: str
     inputs: Neighbours
     outputs: Neighbours
@@ -63,10 +66,12 @@ class GroupDetails(Struct, frozen=True):
     nodes: int  # Those that are shown.
     hidden: int  # Those behind switches that are off, for the whole graph.
     parameters: int
+    cost: Cost
     types: list[TypeCount]
     attributes: dict[str, str]  # The file's, for the whole graph.
     inputs: Neighbours
     outputs: Neighbours
+    notes: list[str]  # How the whole graph's costs were counted.
 
 
 def node_details(
@@ -82,7 +87,10 @@ def node_details(
     index = explorer.index_of(name)
     node, tree = explorer.graph.nodes[index], explorer.tree(explorer.switches_to_see(index, show))
     analysis = explorer.analysis(input_shape) if shapes else None
-    tensor_of = analysis.tensor if analysis else explorer.tensor
+    tensor_of = explorer.tensors(input_shape)
+    costs = explorer.costs(input_shape).table[
+        (tree.shown.hosts == index) | (np.arange(tree.wiring.count) == index)
+    ]
     part = (
         analysis.report.subgraphs[analysis.parts[index]] if analysis and analysis.parts[index] >= 0 else None
     )
@@ -93,8 +101,10 @@ def node_details(
         node_colour(node),
         node.scope,
         int(max(explorer.wiring.parameters[index], tree.parameters[index])),
+        sum_of(costs),
         dict(node.attrs),
         [str(tensor_of(index, output)) for output in range(min(len(node.outputs) or 1, MAX_NEIGHBOURS))],
+        list(node.tensor_names[:MAX_NEIGHBOURS]),
         node.source,
         _describe(tree, feeders(tree, index), tensor_of),
         _describe(tree, users(tree, index), tensor_of),
@@ -104,15 +114,24 @@ def node_details(
 
 
 def group_details(
-    logs: Logs, id: str, group: str = "", show: Sequence[Switch] = (), fold: bool = True
+    logs: Logs,
+    id: str,
+    group: str = "",
+    show: Sequence[Switch] = (),
+    fold: bool = True,
+    input_shape: Sequence[str] = (),
+    wait: bool = True,
 ) -> GroupDetails:
-    """The size, operator types and neighbours of a group; with no group, of the whole graph."""
+    """The size, costs, operator types and neighbours of a group; with no group, of the whole graph.
+
+    Without `wait`, it answers from the shapes that are known so far.
+    """
     explorer = explore(logs, id)
     tree, graph = explorer.tree(show, fold), explorer.graph
     path = tree.find(group)
     if not path:
         raise NotFound(f"This view of the graph has no group with the id {group[:100]!r}.", "unknown_group")
-    item = path[-1]
+    item, costs, tensor_of = path[-1], explorer.costs(input_shape, wait), explorer.tensors(input_shape, wait)
     _, firsts, counts = np.unique(tree.wiring.op_numbers[item.nodes], return_index=True, return_counts=True)
     common = Counter(dict(zip(item.nodes[firsts].tolist(), counts.tolist(), strict=True))).most_common(
         MAX_LISTED_TYPES
@@ -124,9 +143,12 @@ def group_details(
         len(item.nodes),
         0 if group else len(graph.nodes) - len(item.nodes),
         int(tree.parameters[item.nodes].sum()),
+        sum_of(costs.by_host(tree.shown.hosts)[item.nodes]) if group else costs.total,
         [TypeCount(graph.nodes[index].op, node_colour(graph.nodes[index]), count) for index, count in common],
         {} if group else dict(graph.attrs),
-        *(_describe(tree, across(tree, item, inwards), explorer.tensor) for inwards in (True, False)),
+        _describe(tree, across(tree, item, inwards=True), tensor_of),
+        _describe(tree, across(tree, item, inwards=False), tensor_of),
+        [] if group else costs.notes,
     )
 
 

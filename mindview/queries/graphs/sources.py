@@ -3,11 +3,14 @@
 import hashlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
 
 from mindview.errors import BadInput, MindViewError, NotFound, TooLarge
+from mindview.graphs.importers.logs import holds_graph
 from mindview.graphs.model import Graph
 from mindview.graphs.read import read_event, read_file
 from mindview.graphs.view.dot_pool import POOL
@@ -17,7 +20,8 @@ from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
 from mindview.queries.graphs.pipeline import dataset_graph
 from mindview.readers.formats import GRAPH_KINDS
-from mindview.readers.graph_formats import EVENT_FORMATS, HEAD_BYTES, sniff
+from mindview.readers.glimpse import Glimpse
+from mindview.readers.graph_formats import EVENT_FORMATS, sniff
 from mindview.readers.records import Item, Problem, SourceFile
 from mindview.store.run import Run
 
@@ -39,7 +43,7 @@ class GraphSource(Struct, frozen=True):
 def _files(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
     def source(file: SourceFile) -> GraphSource:
         with logs.source_of(file).open(file.path) as read_into:
-            format = sniff(file.name, read_at(read_into, 0, min(file.size, HEAD_BYTES)))
+            format = sniff(Glimpse(file.name, file.size, partial(read_at, read_into)))
         return GraphSource(
             file.name, format, file, lambda: file.stamp, lambda: read_file(logs.local_path(file), file.name)
         )
@@ -48,6 +52,16 @@ def _files(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
         if file.format == "graph":
             with suppress(OSError):  # The loader warns of a file that cannot be read.
                 yield f"file/{file.name}", source(file)
+
+
+def graph_items(logs: Logs, run: Run, tag: str, kind: str, newest_first: bool = False) -> Iterator[Item]:
+    """Without the traces that hold no graph."""
+
+    def has_graph(item: Item) -> bool:
+        return logs.results.get((holds_graph, item), lambda: holds_graph(kind, logs.payload(item)))
+
+    items = logs.items(run, tag, kind)[:: -1 if newest_first else 1]
+    return (item for item in items if kind != "run_metadata" or has_graph(item))
 
 
 def event_source(logs: Logs, run: Run, tag: str, kind: str, item: Item) -> GraphSource:
@@ -71,7 +85,7 @@ def _events(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
         (item, tag, kind)
         for tag, kind in run.keys
         if kind in GRAPH_KINDS
-        for item in logs.items(run, tag, kind)[-1:]
+        for item in islice(graph_items(logs, run, tag, kind, newest_first=True), 1)
     ]
     paths = [file.path for file in run.files]
     for item, tag, kind in sorted(

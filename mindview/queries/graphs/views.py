@@ -12,7 +12,7 @@ from mindview.graphs.view.labels import name_of, shorten
 from mindview.graphs.view.overlays import Overlay
 from mindview.graphs.view.picture import Direction, Picture, Switch
 from mindview.graphs.view.scene import compose
-from mindview.graphs.view.search import find_nodes
+from mindview.graphs.view.search import find_nodes, matching_tensor
 from mindview.graphs.view.tree import Item
 from mindview.graphs.view.viewpoint import choose
 from mindview.logs.folder import Logs
@@ -60,6 +60,8 @@ class GraphView(Struct, frozen=True):
     selected: str | None  # The id of the box that stands for `node` or `group`.
     selected_trail: list[Crumb]  # The groups around that box.
     switches: dict[str, int]  # How many nodes are behind each switch.
+    inferring: bool  # Shapes are being inferred. Ask again with `wait` to get them.
+    open_sizes: list[str]  # The named sizes of the inputs, which `input_shape` can fix.
 
 
 class GraphHit(Struct, frozen=True):
@@ -67,6 +69,7 @@ class GraphHit(Struct, frozen=True):
     op: str
     colour: str
     hidden: bool
+    tensor: str  # The tensor whose name matched, if the node's own did not.
 
 
 class GraphHits(Struct, frozen=True):
@@ -105,13 +108,16 @@ def layout(
     part: int | None = None,
     before: str | None = None,
     after: str | None = None,
+    costs: bool = False,
+    wait: bool = False,
 ) -> GraphView:
     """Boxes and arrows for one view of a graph.
 
     `root` and `open` are ids of boxes; `auto` opens down to the model's layers, and `all` as much as fits.
     The path to `node` (a name) or
     `group` (an id) is opened too. `trace` marks what is connected to it, `shapes` marks the shape analysis,
-    and `before` or `after` (another graph's id) mark what differs from that graph.
+    and `before` or `after` (another graph's id) mark what differs from that graph. `costs` adds each box's
+    weights and FLOPs. A plain view does not `wait` for shape inference.
     """
     explorer = explore(logs, id)
     index = None if node is None else explorer.indices.get(node)
@@ -123,11 +129,13 @@ def layout(
         target = tree.path_to(int(tree.shown.hosts[index]))
     view = choose(tree, root, open, target)
 
-    overlay, tensor_of = Overlay(), explorer.tensor
+    overlay = Overlay()
     if shapes:
-        analysis = explorer.analysis(input_shape)
-        overlay.add_shapes(explorer, tree, analysis, part)
-        tensor_of = analysis.tensor
+        overlay.add_shapes(explorer, tree, explorer.analysis(input_shape), part)
+    if costs:
+        overlay.costs = explorer.costs(input_shape).by_host(tree.shown.hosts)
+    types = explorer.types(input_shape) if explorer.has_types(input_shape, wait) else None
+    inferring = not types and explorer.infers_unasked
     if target and trace:
         overlay.add_trace(tree, target[-1], trace)
     if before:
@@ -137,7 +145,10 @@ def layout(
         diff = explore(logs, after).changes_since(explorer)
         changed = [change.name_before for change in diff.changes]
         overlay.add_diff(explorer, tree, {"removed": diff.removed, "changed": changed})
-    picture = compose(tree, view, overlay, tensor_of, logs.results)
+    picture = compose(tree, view, overlay, types.tensor if types else explorer.graph.tensor, logs.results)
+    picture.notes.extend(types.notes if types else ())
+    if inferring:
+        explorer.start_inference()  # Only now, so that it takes no time from this view.
 
     def crumbs(path: Sequence[Item]) -> list[Crumb]:
         return [Crumb(item.id, shorten(name_of(tree, item))) for item in path]
@@ -151,6 +162,8 @@ def layout(
         target[-1].id if target else None,
         crumbs(target[len(view.trail) : -1] if target else ()),
         {switch: int(nodes.sum()) for switch, nodes in explorer.wiring.behind.items()},
+        inferring,
+        explorer.open_sizes,
     )
 
 
@@ -162,12 +175,17 @@ def search(
     show: Sequence[Switch] = (),
     limit: Annotated[int, Meta(ge=1, le=MAX_HITS)] = 100,
 ) -> GraphHits:
-    """The nodes whose name, type or scope holds the text or matches the regular expression, in any case."""
-    tree = explore(logs, id).tree(show)
-    found = find_nodes(tree, q, regex)
+    """The nodes whose name, type, scope or tensors hold all the words or match the pattern, in any case."""
+    explorer = explore(logs, id)
+    tree = explorer.tree(show)
+    found = find_nodes(tree, explorer.words(), q, regex)
     hits = [(tree.graph.nodes[index], bool(tree.shown.hosts[index] < 0)) for index in found[:limit]]
     return GraphHits(
-        len(found), [GraphHit(node.name, node.op, node_colour(node), hidden) for node, hidden in hits]
+        len(found),
+        [
+            GraphHit(node.name, node.op, node_colour(node), hidden, matching_tensor(node, q, regex))
+            for node, hidden in hits
+        ],
     )
 
 

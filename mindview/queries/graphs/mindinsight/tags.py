@@ -2,7 +2,7 @@
 
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
-from mindview.queries.graphs.sources import GraphSource, event_source, sources_of
+from mindview.queries.graphs.sources import GraphSource, event_source, graph_items, sources_of
 from mindview.readers.formats import GRAPH_KINDS
 from mindview.readers.records import SourceFile
 from mindview.store.run import Run
@@ -31,5 +31,5 @@ def _logged(logs: Logs, run: Run) -> dict[str, GraphSource]:
         f"{item.file.name} ({tag})" if tag else item.file.name: event_source(logs, run, tag, kind, item)
         for tag, kind in run.keys
         if kind in GRAPH_KINDS
-        for item in logs.items(run, tag, kind)
+        for item in graph_items(logs, run, tag, kind)
     }
