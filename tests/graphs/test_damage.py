@@ -11,8 +11,9 @@ from mindview.errors import MindViewError
 from mindview.graphs.diff.compare import compare
 from mindview.graphs.importers import logs
 from mindview.graphs.read import read_event
-from mindview.graphs.shapes.analysis import analyse
+from mindview.graphs.shapes import onnx_inference
 from mindview.graphs.shapes.text import as_text
+from mindview.graphs.view.explorer import Explorer
 from mindview.jsonify import to_json
 from tests.graphs.test_importers import FORMAT_OF, sample
 from tests.support import makers
@@ -21,6 +22,15 @@ from tests.support import makers
 EDITS = st.tuples(st.sampled_from(["byte", "byte", "copy", "token", "cut"]), st.randoms(use_true_random=True))
 _TOKEN = re.compile(rb'"[^"]*"|-?\d+|null|true')
 _ODD_TOKENS = b"-1", b"-2", b"0", b"9" * 30, b'""', b"[]", b"{}", b"null", b"1e999", b'"\\ud800"'
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _quick_inference():
+    """Each symbolic pass costs seconds of imports, so only the long run has them."""
+    with pytest.MonkeyPatch.context() as patch:
+        if settings.default.max_examples < 1000:
+            patch.setattr(onnx_inference, "PASSES", onnx_inference.PASSES[:1])
+        yield
 
 
 @cache
@@ -68,11 +78,12 @@ def test_a_damaged_sample(tmp_path_factory, name, edits):
     except MindViewError as error:
         message = str(error)
     else:
-        message = "damaged"
+        message, explorer = "damaged", Explorer(graph)
         assert len({node.name for node in graph.nodes}) == len(graph.nodes)
         to_json([(node.name, node.op, node.scope, dict(node.attrs), node.source) for node in graph.nodes])
         assert compare(graph, graph).unchanged == len(graph.nodes)
-        report = analyse(graph).report
+        to_json(explorer.layers())
+        report = explorer.analysis().report
         to_json(report)
         assert "Online compilation" in as_text(report)
     assert "damaged" in message

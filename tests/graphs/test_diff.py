@@ -2,16 +2,19 @@
 
 import random
 
+import numpy as np
 import onnx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from onnx import helper
+from onnx.numpy_helper import from_array
 
 from mindview.graphs.diff.compare import compare
 from mindview.graphs.model import CONTROL, Edge, Graph, Node
 from mindview.graphs.read import read_file
 from tests.support import SAMPLES, makers
-from tests.support.makers import ARITY, WRITERS, Op, chain, random_ops, read, renumber
+from tests.support.makers import ARITY, WRITERS, Op, chain, onnx_model, random_ops, read, renumber
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +161,88 @@ def test_dtypes_differ_but_names_of_sizes_and_missing_shapes_do_not(folder):
     model.graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.FLOAT16
     diff = compare(before, read(folder, model.SerializeToString()))
     assert (diff.changed, facts(diff)) == (["input"], [("dtype", "float32", "float16")])
+
+
+def onnx_diff(folder, *models):
+    return compare(*(read(folder, model.SerializeToString()) for model in models))
+
+
+CALLS = """net (float[2] x) => (float[2] y) { t = my.F:a(x)  y = my.F:b(t) }
+    <domain: "my", overload: "a", opset_import: ["": 18]> F (i) => (o) { o = Relu(i) }
+    <domain: "my", overload: "b", opset_import: ["": 18]> F <slope: float = 0.1> (i) => (o) {
+        o = LeakyRelu<alpha: float = @slope>(i)
+    }"""
+BRANCHES = """net (float[2] x, bool c) => (float[2] y) { y = If(c) <
+    then_branch = a () => (float[2] p) { p = Relu(x) },
+    else_branch = b () => (float[2] q) { q = Tanh(x) } > }"""
+
+
+@pytest.mark.parametrize(
+    ("text", "edits"),
+    [
+        (CALLS, {"o = Relu": "o = Tanh"}),
+        (CALLS, {"0.1": "0.2"}),
+        (BRANCHES, {"then_branch": "T", "else_branch": "then_branch", "T =": "else_branch ="}),
+        ("net (float[2] x, float m) => (float[2] y) { y = Clip(x, m) }", {"(x, m)": "(x, , m)"}),
+    ],
+    ids=["overload", "default", "branches", "left out"],
+)
+def test_whatever_decides_the_result_is_compared(folder, text, edits):
+    edited_text = text
+    for old, new in edits.items():
+        edited_text = edited_text.replace(old, new)
+    assert counts(onnx_diff(folder, onnx_model(text), onnx_model(text))) == (0, 0, 0)
+    assert any(counts(onnx_diff(folder, onnx_model(text), onnx_model(edited_text))))
+
+
+@pytest.mark.parametrize(
+    ("operator", "opsets", "differs"),
+    [("Softmax", (11, 13), True), ("Softmax", (13, 18), False), ("Softmax<axis = -1>", (11, 13), False)],
+)
+def test_an_opset_differs_where_it_changes_a_meaning(folder, operator, opsets, differs):
+    text = f"net (float[2, 3, 4] x) => (float[2, 3, 4] y) {{ y = {operator}(x) }}"
+    diff = onnx_diff(folder, *(onnx_model(text, opset) for opset in opsets))
+    assert facts(diff) == [("attribute", "as before opset 13", "as from opset 13")] * differs
+    assert "operator sets" in diff.not_compared[0]
+
+
+@pytest.mark.parametrize("kind", ["sparse", "sparse initializer", "large"])
+def test_constants_of_any_form_are_compared(folder, kind):
+    def model(number):
+        made = onnx_model("net (float[9] x) => (float[9] y) { y = Add(x, c) }")
+        sparse = helper.make_sparse_tensor(
+            from_array(np.ones(1, "f"), "c"), from_array(np.array([number])), [9]
+        )
+        if kind == "sparse":
+            made.graph.node.insert(0, helper.make_node("Constant", [], ["c"], sparse_value=sparse))
+        elif kind == "large":
+            made.graph.initializer.append(from_array(np.arange(9_000) + number, "c"))
+        else:
+            made.graph.sparse_initializer.append(sparse)
+        return made
+
+    assert (onnx_diff(folder, model(1), model(2)).changed, onnx_diff(folder, model(1), model(1)).changed) == (
+        ["c"],
+        [],
+    )
+
+
+def test_a_weight_is_paired_with_its_quantised_twin(folder):
+    plain = onnx_model("net (float[2, 16] x) => (float[2, 16] y) { y = MatMul(x, w_1) }")
+    plain.graph.node[0].name = "product"
+    plain.graph.initializer.append(from_array(np.ones((16, 16), "f"), "w_1"))
+    small = onnx_model("""net (float[2, 16] x) => (float[2, 16] y) {
+        q, s, z = DynamicQuantizeLinear(x)
+        scales = Mul(s, w_1_scale)
+        p = MatMulInteger(q, w_1_quantized, z, w_1_zero_point)
+        f = Cast<to = 1>(p)
+        y_1 = Mul(f, scales)
+        y = Identity(y_1)
+    }""")
+    stored = {"quantized": np.ones((16, 16), "b"), "scale": np.ones(16, "f"), "zero_point": np.zeros(16, "b")}
+    small.graph.initializer.extend(from_array(array, f"w_1_{name}") for name, array in stored.items())
+    diff = onnx_diff(folder, plain, small)
+    assert diff.renamed["w_1"] == "w_1_quantized"
+    assert diff.summary.startswith("1 weight quantised: 1 from float32 to int8; 1.02 kB became 256 B.")
+    assert (list(diff.added_ops), diff.added_ops["f"]) == (diff.added, "Cast")
+    assert diff.not_compared == ["the values of weights"]

@@ -27,6 +27,8 @@ FORMAT_OF = {
     "tensorboard/tf1/session/events*": "graphdef",
     "tensorboard/tf2/custom_loop/events*": "graphdef",
     "tensorboard/keras/train/events*": "keras",
+    "models/cnn/model.pt2": "pt2",
+    "models/cnn/add_graph/*": "graphdef",
     "ge/*After_DSP.pbtxt": "ge_onnx",
 }
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from mindview.errors import BadInput
 from mindview.graphs.read import read_file
-from mindview.graphs.shapes import infer
+from mindview.graphs.shapes import onnx_inference
 from mindview.graphs.shapes.analysis import analyse
 from mindview.graphs.shapes.input_shapes import parse_input_shapes
 from mindview.graphs.shapes.text import as_markdown, as_text
+from mindview.graphs.sizes import evaluate
 from tests.support import SAMPLES, makers
 from tests.support.makers import WRITERS, Op, chain, random_ops, read
 
@@ -43,7 +44,7 @@ def parts(report):
 
 
 def onnx_text(folder, text, *shapes):
-    model = onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["": 18, "my": 1]> {text}')
+    model = makers.onnx_model(text)
     graph = read(folder, model.SerializeToString())
     analysis = analyse(graph, parse_input_shapes(shapes))
     return analysis, {node.name: mark for node, mark in zip(graph.nodes, analysis.marks, strict=True)}
@@ -203,7 +204,7 @@ def test_a_named_size_is_fixed_for_every_input(folder):
 
 
 def test_a_failed_inference_leaves_the_shapes_of_the_file(monkeypatch):
-    monkeypatch.setattr(infer, "MAX_INFERENCE_SECONDS", 0)
+    monkeypatch.setattr(onnx_inference, "MAX_INFERENCE_SECONDS", 0)
     report = sample("graphs/cnn.onnx")
     assert "inference failed" in report.notes[0]
     assert "static_shape" in applicable(report)
@@ -256,3 +257,72 @@ def test_names_stay_text_in_tables(folder):
     assert r"| a\|b\\n\<i\>\\x1b | Placeholder |" in as_markdown(report)
     assert "\x1b" not in as_text(report)
     assert "Not Applicable" in as_text(report)
+
+
+HEADS = """net (float[batch, length, 8] x, float[batch, length, 8] other) => (float[?, ?, ?, ?] out) {
+    sum = Add(x, other)
+    shape = Shape(sum)
+    zero = Constant<value = int64[1] {0}>()
+    five = Constant<value = int64[1] {5}>()
+    three = Constant<value = int64[1] {3}>()
+    axis = Mod(five, three)
+    front = Slice(shape, zero, axis)
+    heads = Constant<value = int64[2] {2, 4}>()
+    target = Concat<axis = 0>(front, heads)
+    split = Reshape(sum, target)
+    twice = Concat<axis = 1>(split, split)
+    out = Softmax(twice)
+    custom = my.Op(x)
+    after_custom = Relu(custom)
+    misfit = Add(split, three_by_five)
+}"""
+
+
+def test_named_sizes_are_carried_through_reshapes_and_past_operators_that_fail(folder):
+    model = makers.onnx_model(HEADS, 11)
+    model.graph.initializer.append(onnx.helper.make_tensor("three_by_five", 1, [3, 5], [0.5] * 15))
+    graph = read(folder, model.SerializeToString())
+    analysis, names = analyse(graph), [node.name for node in graph.nodes]
+    assert str(analysis.tensor(names.index("out"), 0)) == "float32[batch, 2*length, 2, 4]"
+    assert [stop.node for stop in analysis.report.stops] == ["custom", "misfit"]
+    assert analysis.report.notes[0].startswith("Shape inference stopped at custom (Op)")
+
+
+PAIR = "net (float[n, m] a, float[n, m] b) => (float[n, m] c) { c = Add(a, b) }"
+
+
+@pytest.mark.parametrize(
+    "text", ["n=3;m=4", "n = 3, m = 4", "n=3 m=4", "n:3;m:4", "a:[3, 4]", "b=3x4;", "n=3;a:-1,4"]
+)
+def test_a_size_is_fixed_by_its_name(folder, text):
+    assert onnx_text(folder, PAIR, text)[0].report.input_shape == "a:3,4;b:3,4"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a:1,128;b:4,64", "'n' cannot be both 1 in dimension 0 of 'a' and 4 in dimension 0 of 'b'"),
+        ("m=2;b:1,3", "'m' cannot be both 2 by its name and 3 in dimension 1 of 'b'"),
+        ("n=1;n=2", "'n' is given twice"),
+        ("a:1,0", r"Dimension 1 \(m\) of the input 'a' cannot be 0"),
+        ("n=0", "'n' takes one number, of at least 1"),
+        ("k=1", "It has 'a', 'b', and the sizes 'n', 'm'"),
+    ],
+)
+def test_sizes_that_cannot_be_are_refused(folder, text, message):
+    with pytest.raises(BadInput, match=message):
+        onnx_text(folder, PAIR, text)
+
+
+@pytest.mark.parametrize(
+    ("formula", "size"),
+    [
+        ("(h - 1)//2 + 1", 4),
+        ("floor(h/2)*Max(1, h)", 21),
+        ("h*w", None),
+        ("h**99**99", None),
+        ("exit()", None),
+    ],
+)
+def test_formulas_of_sizes(formula, size):
+    assert evaluate(formula, {"h": 7}) == size

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field
 
-from onnx import TensorProto, helper
+from onnx import TensorProto, helper, parser
 
 from mindview.graphs.read import read_file
 from mindview.proto import anf_pb2, graphdef_pb2, mindir_pb2
@@ -135,3 +135,7 @@ WRITERS = {writer.__name__: writer for writer in (onnx, graphdef, anf, mindir, g
 def read(folder, content: bytes, name: str = "model"):
     (folder / name).write_bytes(content)
     return read_file(folder / name)
+
+
+def onnx_model(text: str, opset: int = 18):
+    return parser.parse_model(f'<ir_version: 10, opset_import: ["": {opset}, "my": 1]> {text}')

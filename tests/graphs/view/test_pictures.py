@@ -25,7 +25,7 @@ def draw(graph, opened=("auto",), show=(), fold=True, node=None):
     explorer = Explorer(graph)
     tree = explorer.tree(show, fold)
     target = None if node is None else tree.path_to(node)
-    return compose(tree, choose(tree, "", opened, target), Overlay(), explorer.tensor, explorer.cache)
+    return compose(tree, choose(tree, "", opened, target), Overlay(), graph.tensor, explorer.cache)
 
 
 def links(picture):
@@ -163,7 +163,9 @@ def test_a_hub_keeps_its_edges_but_not_in_the_layout():
 
 def test_any_name_is_text_in_the_svg():
     nodes = [Node(name, name, inputs=(Edge(0),)) for name in AWKWARD_NAMES]
-    root = ElementTree.fromstring(picture_svg(whole_picture(Graph("model", "onnx", nodes)), "<&>\x00"))
+    root = ElementTree.fromstring(
+        picture_svg(whole_picture(Explorer(Graph("model", "onnx", nodes))), "<&>\x00")
+    )
     texts = [element.text for element in root.iter() if element.tag.endswith("}text")]
     assert set(AWKWARD_NAMES[:3]) < set(texts)
     assert not any(element.tag.endswith(("script", "}b")) for element in root.iter())

@@ -1,9 +1,12 @@
 """The graph routes, on the samples and on logs that change."""
 
 import shutil
+import threading
 
 import pytest
 
+from mindview.graphs.read import read_file
+from mindview.graphs.shapes import onnx_inference
 from mindview.proto import onnx_pb2
 from tests.support import SAMPLES, Log, field
 from tests.support.models import graphdef
@@ -57,8 +60,16 @@ def test_a_graph_opens_on_its_layers(graphs, path, name, titles):
     assert sorted(graphs(path).titles(name)) == sorted(titles.split())
 
 
-def test_shapes_are_on_the_edges_even_when_the_file_has_none(graphs):
-    arrows = graphs("graphs").ask("layout", "cnn.onnx")["picture"]["arrows"]
+def test_the_first_view_does_not_wait_for_the_shapes_that_the_file_lacks(graphs, monkeypatch):
+    may_infer, run_child = threading.Event(), onnx_inference._run_child
+    monkeypatch.setattr(onnx_inference, "_run_child", lambda *given: may_infer.wait(60) and run_child(*given))
+    api = graphs("graphs/cnn.onnx")
+    assert api.ask("layout", "cnn")["inferring"]
+    assert api.ask("scope", "cnn", wait=False)["cost"]["at_least"] == ["flops"]
+    may_infer.set()
+    view = api.ask("layout", "cnn", wait=True)
+    assert (view, view["inferring"]) == (api.ask("layout", "cnn"), False)
+    arrows = view["picture"]["arrows"]
     assert [arrow["caption"]["text"] for arrow in arrows][-3:] == ["1×6×1×1", "1×6", "1×3"]
 
 
@@ -189,3 +200,55 @@ def test_an_absurd_weight_is_still_drawn(client, tmp_path):
     api = Graphs(client(tmp_path))
     assert api.titles("absurd") == ["MatMul"]
     assert api.ask("node", "absurd", name="w")["parameters"] == api.ask("scope", "absurd")["parameters"] > 0
+
+
+@pytest.mark.parametrize("path", ["model.onnx", "model.pt2", "add_graph"])
+def test_a_model_opens_on_its_layers_whose_costs_add_up(graphs, path):
+    api = graphs(f"models/gpt2/{path}")
+    boxes = api.boxes("", costs=True, fold=False)
+    blocks = [box for box in boxes if box["title"] in ("h.0", "h.1", "GPT2Block[0]", "GPT2Block[1]")]
+    assert [(box["open"], box["cost"]["flops"]) for box in blocks] == [(False, 245_760)] * 2
+    assert len(boxes) < 20
+    table = api.ask("layers", "")
+    assert sum(box["cost"]["flops"] for box in boxes if not box["open"]) == table["total"]["flops"] == 565_248
+    for parent in {layer["parent"] for layer in table["layers"]}:
+        whole = next((layer["cost"] for layer in table["layers"] if layer["id"] == parent), table["total"])
+        members = [layer["cost"] for layer in table["layers"] if layer["parent"] == parent]
+        assert all(sum(cost[key] for cost in members) == whole[key] for key in ("weights", "flops"))
+    assert api.ask("scope", "", group=blocks[0]["id"], fold=False)["cost"] == blocks[0]["cost"]
+
+
+def test_a_size_is_fixed_by_its_name_in_every_answer(graphs):
+    api, fixed = graphs("models/mixed.pt2"), {"input_shape": "s77=3"}
+    assert api.ask("layout", "")["open_sizes"] == ["s77"]
+    assert api.ask("summary", "")["at_least"] == {"flops": 80}
+    assert api.ask("summary", "", **fixed)["flops"] == api.ask("layers", "", **fixed)["total"]["flops"] == 240
+    assert api.ask("node", "", name="reshape", **fixed)["tensors"] == ["float32[6]"]
+    assert "at least 1" in api.ask("layers", "", 400, input_shape="s77=0")["error"]["message"]
+
+
+def test_search_takes_several_words_and_the_names_of_tensors(graphs):
+    api = graphs("models/gpt2/model.pt2")
+
+    def hits(q, **more):
+        return [(hit["name"], hit["tensor"]) for hit in api.ask("search", "", q=q, **more)["hits"]]
+
+    assert hits("h.1  SOFTMAX") == hits("softmax h.1") == [("softmax_1", "")]
+    assert hits("getitem_4") == hits("^getitem_4$", regex=True) == [("split_1", "getitem_4")]
+
+
+def test_an_empty_trace_hides_no_graph(client, tmp_path):
+    metadata = field(9, field(1, field(1, b"graph_run_metadata")))
+    trace = field(5, field(1, field(1, b"batch_2") + field(8, b"\x08\x07" + field(8, b"")) + metadata))
+    log = Log(tmp_path)
+    log.write(log.event(0, field(4, graphdef(("a", "Relu")))), log.event(2, trace))
+    assert [graph["name"] for graph in Graphs(client(tmp_path)).listed()["graphs"]] == ["Graph"]
+    assert read_file(log.path).op_types == {"Relu": 1}
+
+
+def test_text_graphs_are_listed_and_other_messages_are_passed_over(client, tmp_path):
+    (tmp_path / "graph.pbtxt").write_text('node { name: "x" op: "Relu" }')
+    (tmp_path / "label_map.pbtxt").write_text('item { id: 1 name: "cat" }')
+    (tmp_path / "memory_usage_0.pb").write_bytes(field(1, b"\x08\x01\x10\x80\x04") + b"\x10\x80\x08")
+    listed = Graphs(client(tmp_path)).listed()
+    assert ([graph["name"] for graph in listed["graphs"]], listed["unreadable"]) == (["graph.pbtxt"], [])
