@@ -34,10 +34,12 @@ def test_every_sample_graph_opens(samples, page):
     listed = samples.get("graphs")
     assert not listed["unreadable"]
     files = {
-        path.name for pattern in ("*.onnx", "*.pb", "*.mindir", "ge_*") for path in SAMPLES.rglob(pattern)
+        path.name
+        for pattern in ("*.onnx", "*.pt2", "*.pb", "*.mindir", "ge_*")
+        for path in SAMPLES.rglob(pattern)
     }
     assert files < {graph["name"] for graph in listed["graphs"]}
-    formats = {"anf", "mindir", "onnx", "graphdef", "keras", "ge_onnx", "dataset"}
+    formats = {"anf", "mindir", "onnx", "pt2", "graphdef", "keras", "ge_onnx", "dataset"}
     assert formats <= {graph["format"] for graph in listed["graphs"]}
     page.goto(f"{samples.url}?view=graphs")
     for graph in listed["graphs"]:
@@ -125,3 +127,37 @@ def test_names_stay_text_through_updates_diffs_and_files(serve, page, tmp_path):
     expect(differences.get_by_label("Changed", exact=True)).to_contain_text("type: Op2 → Changed")
     differences.get_by_label("Changed", exact=True).get_by_role("button").click()
     expect(selected(page)).to_contain_text(["Op2", "Changed"])
+
+
+def test_layers_with_their_costs_and_a_size_fixed_by_name(samples, page):
+    page.goto(f"{samples.url}?view=graphs&graph={id_of(samples, 'open_image.pt2')}")
+    page.get_by_role("button", name="Layers").click()
+    panel = page.get_by_role("complementary", name="Layers")
+    expect(panel).to_contain_text("at least 11,200")
+    for name, size in {"s77": "0", "s53": "32", "s0": "32"}.items():
+        panel.get_by_label(name, exact=True).fill(size)
+    page.keyboard.press("Enter")
+    expect(panel.get_by_role("alert")).to_contain_text("'s77' takes one number")
+    page.errors[:] = [error for error in page.errors if "400" not in error]
+    panel.get_by_label("s77").fill("2")
+    page.keyboard.press("Enter")
+    expect(panel).to_contain_text("3,039,392")
+    expect(box(page, "stem")).to_contain_text("1.2M")
+    panel.get_by_role("button", name="up aten").click()
+    expect(selected(page)).to_contain_text("conv_transpose2d")
+    expect(page.get_by_label("Details")).to_contain_text("262,144")
+
+
+def test_inferred_shapes_follow_the_first_picture(serve, page):
+    page.goto(serve(SAMPLES / "graphs" / "cnn.onnx").url)
+    expect(page.get_by_role("application")).to_contain_text("1×6×12×12")
+    expect(page.get_by_text("Inferring shapes")).to_have_count(0)
+
+
+@pytest.mark.parametrize("query", ["view=graphs&graph=gone", "view=graph-diff&before={kept}&after=gone"])
+def test_a_link_to_a_graph_that_is_gone_says_so(samples, page, query):
+    page.goto(f"{samples.url}?{query.format(kept=id_of(samples, 'cnn.onnx'))}")
+    expect(page.get_by_role("heading", name="no longer exists")).to_be_visible()
+    expect(page.get_by_role("application")).to_have_count(0)
+    page.get_by_role("button", name="Open another graph").click()
+    expect(page.get_by_role("application").first).to_be_visible()

@@ -6,6 +6,7 @@ import { useApi } from "@/api/useApi";
 import { Facts } from "@/charts";
 import { formatCount } from "@/lib/format";
 import { IconButton, QueryGate, Segmented } from "@/ui";
+import { costFacts } from "./costs";
 import { Heading, Hint, Panel, Row, Rows, Section } from "./Panel";
 import type { Overlay } from "./types";
 import type { Explorer } from "./useExplorer";
@@ -14,7 +15,7 @@ type Neighbours = Answer<"/graphs/node">["inputs"];
 
 interface DetailsProps {
   explorer: Explorer;
-  /** Parameters that ask for the shape analysis. */
+  /** Parameters that ask for the shape analysis, or fix sizes. */
   overlay?: Overlay;
   /** Called with an operator type that the user wants to find. */
   onType?(op: string): void;
@@ -30,7 +31,13 @@ export function Details(props: DetailsProps) {
 
 function OfNode({ explorer, overlay }: DetailsProps) {
   const { id, place, show } = explorer;
-  const query = useApi("/graphs/node", { id, name: place.node ?? "", show, ...overlay });
+  const query = useApi("/graphs/node", {
+    id,
+    name: place.node ?? "",
+    show,
+    shapes: overlay?.shapes,
+    input_shape: overlay?.input_shape,
+  });
   return (
     <QueryGate query={query}>
       {(node) => (
@@ -44,7 +51,8 @@ function OfNode({ explorer, overlay }: DetailsProps) {
               ["Name", node.name],
               ["Scope", node.scope || null],
               [node.tensors.length > 1 ? "Results" : "Result", node.tensors.join("\n").trim() || null],
-              ["Parameters", node.parameters ? formatCount(node.parameters) : null],
+              ["Tensor", node.tensor_names.filter((name) => name !== node.name).join("\n") || null],
+              ...costFacts(node.cost),
               ["Shape", node.shape_mark],
               ["Subgraph", node.subgraph],
             ]}
@@ -64,7 +72,7 @@ function OfNode({ explorer, overlay }: DetailsProps) {
   );
 }
 
-function OfGroup({ explorer, onType }: DetailsProps) {
+function OfGroup({ explorer, overlay, onType }: DetailsProps) {
   const { id, place, show } = explorer;
   const view = explorer.query.data;
   const selected = place.group === view?.selected ? place.group : undefined;
@@ -72,7 +80,14 @@ function OfGroup({ explorer, onType }: DetailsProps) {
   const enabled = !explorer.query.isPlaceholderData;
   const query = useApi(
     "/graphs/scope",
-    { id, group: selected ?? view?.root, show, fold: place.fold },
+    {
+      id,
+      group: selected ?? view?.root,
+      show,
+      fold: place.fold,
+      input_shape: overlay?.input_shape,
+      wait: !view?.inferring,
+    },
     { enabled },
   );
   return (
@@ -96,7 +111,7 @@ function OfGroup({ explorer, onType }: DetailsProps) {
               [group.kind === "scope" ? "Scope" : "Within", group.scope || null],
               ["Nodes", formatCount(group.nodes)],
               ["Hidden", group.hidden ? formatCount(group.hidden) : null],
-              ["Parameters", group.parameters ? formatCount(group.parameters) : null],
+              ...costFacts(view?.inferring ? { ...group.cost, flops: 0 } : group.cost),
             ]}
           />
           {selected && <Trace explorer={explorer} />}
@@ -116,6 +131,7 @@ function OfGroup({ explorer, onType }: DetailsProps) {
               )}
             </Rows>
           </Section>
+          {!view?.inferring && group.notes.map((note) => <Hint key={note}>{note}</Hint>)}
           {!selected && <Hint>Click to select, and double-click to open a group. Drag to pan.</Hint>}
         </>
       )}

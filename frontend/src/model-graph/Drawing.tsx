@@ -1,7 +1,7 @@
 /** The boxes and arrows of a picture, as SVG. Each box has its id in `data-box`, for the canvas to act on. */
 import { memo, useId } from "react";
 import styles from "./drawing.module.css";
-import { type Chip, chipsOf, colourOf, MARK_COLOURS } from "./marks";
+import { type Chip, chipsOf, coloursOf, MARK_COLOURS } from "./marks";
 import { type Arrow, type Box, type Colouring, isGroup, type Picture } from "./types";
 
 // The server sizes boxes for these.
@@ -18,6 +18,7 @@ interface DrawingProps {
 export const Drawing = memo(({ picture, selected, colouring }: DrawingProps) => {
   const tip = useId();
   const { boxes, arrows } = picture;
+  const colourOf = coloursOf(boxes, colouring);
   const dimming = boxes.some((box) => box.marks.lit);
   // Each open group, and whether it is shaded: they alternate by depth.
   const opened = new Map<string, boolean>();
@@ -34,7 +35,7 @@ export const Drawing = memo(({ picture, selected, colouring }: DrawingProps) => 
     "data-shaded": opened.get(box.id),
     "data-dim": (dimming && !box.marks.lit) || undefined,
     transform: `translate(${box.x} ${box.y})`,
-    color: colourOf(box, colouring),
+    color: colourOf(box),
   });
   return (
     <g className={styles.drawing}>
@@ -97,7 +98,7 @@ export const Drawing = memo(({ picture, selected, colouring }: DrawingProps) => 
           <title>{isGroup(box) && box.kind !== "scope" ? box.title : box.name}</title>
           {box.open ? <Header box={box} /> : <Closed box={box} />}
           {isGroup(box) && <Toggle box={box} />}
-          <Chips chips={chipsOf(box, colouring)} boxWidth={box.width} />
+          <Chips chips={chipsOf(box, colouring, colourOf(box))} boxWidth={box.width} />
         </g>
       ))}
     </g>

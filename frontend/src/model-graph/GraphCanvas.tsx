@@ -97,6 +97,7 @@ function Stage({
     <>
       <header className={styles.bar}>
         <Breadcrumbs name={name} view={view} explorer={explorer} />
+        {view.inferring && <small role="status">Inferring shapes…</small>}
         {explorer.query.isPlaceholderData && (
           <span className={styles.busy}>
             <Spinner />

@@ -5,7 +5,7 @@ import type { Size } from "@/lib/hooks";
 import { useStore } from "@/lib/store";
 import styles from "./canvas.module.css";
 import { centredOn } from "./framing";
-import { colourOf } from "./marks";
+import { coloursOf } from "./marks";
 import type { Colouring, Picture } from "./types";
 import type { PanZoom } from "./usePanZoom";
 
@@ -53,16 +53,12 @@ export function Minimap({ picture, colouring, panZoom, viewport }: MinimapProps)
   );
 }
 
-const Blocks = memo(({ picture, colouring }: Pick<MinimapProps, "picture" | "colouring">) =>
-  picture.boxes.map((box) => {
+const Blocks = memo(({ picture, colouring }: Pick<MinimapProps, "picture" | "colouring">) => {
+  const colourOf = coloursOf(picture.boxes, colouring);
+  return picture.boxes.map((box) => {
     const { id, x, y, width, height } = box;
     return (
-      <rect
-        key={id}
-        {...{ x, y, width, height }}
-        fill={colourOf(box, colouring)}
-        opacity={box.open ? 0.12 : 0.75}
-      />
+      <rect key={id} {...{ x, y, width, height }} fill={colourOf(box)} opacity={box.open ? 0.12 : 0.75} />
     );
-  }),
-);
+  });
+});

@@ -1,4 +1,4 @@
-/** Find nodes by name, type or regular expression. Choosing one opens the path to it. */
+/** Find nodes by words of their name, type or tensors, or by regular expression. Choosing one opens the path to it. */
 import { Regex } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useId, useState } from "react";
 import { useApi } from "@/api/useApi";
@@ -75,7 +75,7 @@ export function NodeSearch({
       <SearchInput
         ref={input}
         label="Find a node"
-        placeholder={regex ? "Find by regular expression" : "Find by name or type  ( / )"}
+        placeholder={regex ? "Find by regular expression" : "Find by name, type or tensor  ( / )"}
         role="combobox"
         aria-expanded={listing && typed !== ""}
         aria-controls={listId}
@@ -123,7 +123,9 @@ export function NodeSearch({
               colour={hit.colour}
               aside={hit.hidden ? `${hit.op} (hidden)` : hit.op}
               onClick={() => choose(index)}
-            />
+            >
+              {hit.tensor && `tensor ${hit.tensor}`}
+            </Row>
           ))}
         </div>
       )}

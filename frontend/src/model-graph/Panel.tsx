@@ -12,9 +12,9 @@ export function Split({ className, ...rest }: ComponentProps<"div">) {
   return <div className={classes(styles.split, className)} {...rest} />;
 }
 
-export function Panel({ label, children }: { label: string; children: ReactNode }) {
+export function Panel({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }) {
   return (
-    <aside aria-label={label} className={styles.panel}>
+    <aside aria-label={label} className={classes(styles.panel, wide && styles.wide)}>
       {children}
     </aside>
   );

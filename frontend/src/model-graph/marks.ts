@@ -1,6 +1,7 @@
 /** Turn the marks of an overlay into colours and chips. */
 import { formatCount, plural } from "@/lib/format";
-import { type Box, type Colouring, isGroup } from "./types";
+import { heatOf, MEASURE_TITLES, shortCost } from "./costs";
+import { type Box, type Colouring, isGroup, type Measure } from "./types";
 
 export const MARK_COLOURS = {
   static: "#23824d",
@@ -22,9 +23,17 @@ const PRECEDENCE = {
   diff: ["added", "removed", "changed"],
 } as const;
 
-export function colourOf(box: Box, colouring: Colouring): string {
-  if (colouring === "types") return box.colour;
-  return MARK_COLOURS[PRECEDENCE[colouring].find((mark) => box.marks[mark]) ?? "unmarked"];
+const isMeasure = (colouring: Colouring): colouring is Measure => colouring in MEASURE_TITLES;
+
+/** The colour of each box of a picture. */
+export function coloursOf(boxes: readonly Box[], colouring: Colouring): (box: Box) => string {
+  if (colouring === "types") return (box) => box.colour;
+  if (!isMeasure(colouring)) {
+    return (box) => MARK_COLOURS[PRECEDENCE[colouring].find((mark) => box.marks[mark]) ?? "unmarked"];
+  }
+  const costOf = (box: Box) => (box.open ? 0 : (box.cost?.[colouring] ?? 0));
+  const most = Math.max(...boxes.map(costOf));
+  return (box) => (costOf(box) ? heatOf(costOf(box), most) : MARK_COLOURS.unmarked);
 }
 
 export const partLabel = (part: number) => `#${part}`;
@@ -35,7 +44,7 @@ export interface Chip {
 }
 
 /** Overlays say in words what they say in colour. */
-export function chipsOf(box: Box, colouring: Colouring): Chip[] {
+export function chipsOf(box: Box, colouring: Colouring, colour: string): Chip[] {
   const chips: Chip[] = [];
   const add = (mark: Mark, text: string) => chips.push({ text, colour: MARK_COLOURS[mark] });
   if (box.open) return chips;
@@ -47,6 +56,8 @@ export function chipsOf(box: Box, colouring: Colouring): Chip[] {
     if (box.marks.cause) add("cause", "cause");
     if (box.marks.dynamic && box.marks.static) add("dynamic", `${formatCount(box.marks.dynamic)} dynamic`);
     if (box.part !== null) add(box.marks.in_static ? "static" : "dynamic", partLabel(box.part));
+  } else if (isMeasure(colouring) && box.cost?.[colouring]) {
+    chips.push({ text: shortCost(box.cost, colouring), colour });
   }
   if (box.detached) add("unmarked", `+${plural(box.detached, "edge")}`);
   return chips;

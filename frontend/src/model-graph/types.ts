@@ -6,9 +6,11 @@ export type GraphView = Answer<"/graphs/layout">;
 export type Picture = GraphView["picture"];
 export type Box = Picture["boxes"][number];
 export type Arrow = Picture["arrows"][number];
+export type Cost = NonNullable<Box["cost"]>;
+export type Measure = Cost["at_least"][number];
 
 /** What the colours of a picture mean. */
-export type Colouring = "types" | "shapes" | "diff";
+export type Colouring = "types" | "shapes" | "diff" | Measure;
 
 export const isGroup = (box: Box) => !["operator", "value", "outside"].includes(box.kind);
 

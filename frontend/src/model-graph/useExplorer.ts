@@ -8,15 +8,16 @@ export type Explorer = ReturnType<typeof useExplorer>;
 /** `overlay` holds further parameters of the layout route. Mount the caller anew for another graph. */
 export function useExplorer(id: string, place: Place, move: Move, overlay: Overlay = {}) {
   // No `open` at all would mean "auto".
-  const query = useApi("/graphs/layout", {
-    id,
-    ...place,
-    open: place.open.length ? place.open : "",
-    ...overlay,
-  });
+  const params = { id, ...place, open: place.open.length ? place.open : "", ...overlay };
+  const first = useApi("/graphs/layout", params);
+  // The picture comes at once, and again when its shapes have been inferred.
+  const lacksShapes = first.data?.inferring === true && !first.isPlaceholderData;
+  const second = useApi("/graphs/layout", { ...params, wait: true }, { enabled: lacksShapes });
+  const query =
+    first.data?.inferring && second.data && (!lacksShapes || !second.isPlaceholderData) ? second : first;
   const view = query.data;
   // The server opens the path to the selection. That path must stay open when the selection moves on.
-  const { root, open, show } = view && !query.isPlaceholderData ? view : place;
+  const { root, open, show } = view && !first.isPlaceholderData ? view : place;
   const go: Move = (changes) => move({ root, open, show, node: undefined, group: undefined, ...changes });
   return {
     /** The changes that select a node, or nothing, and leave the picture as it is. */

@@ -23,10 +23,12 @@ export function Changes({ diff, left, right }: { diff: Diff; left: Explorer; rig
   const total = KINDS.reduce((sum, kind) => sum + diff[kind].length, 0);
   const renamed = useMemo(() => Object.keys(diff.renamed).length, [diff]);
   const rest = `${plural(diff.unchanged, "node")} unchanged${renamed ? `, ${formatCount(renamed)} renamed` : ""}.`;
+  const leftOut = diff.not_compared.length > 0 && `Not compared: ${diff.not_compared.join("; ")}.`;
   if (!total) {
     return (
       <Empty icon={Equal} title="No differences">
-        {rest}
+        <p>{rest}</p>
+        {leftOut && <p>{leftOut}</p>}
       </Empty>
     );
   }
@@ -46,23 +48,27 @@ export function Changes({ diff, left, right }: { diff: Diff; left: Explorer; rig
   return (
     <>
       <Heading title={plural(total, "difference")} />
+      {diff.summary && <p>{diff.summary}</p>}
       <Legend
         entries={KINDS.map((kind) => [MARK_COLOURS[kind], `${formatCount(diff[kind].length)} ${kind}`])}
       />
+      {leftOut && <Hint>{leftOut}</Hint>}
       <div className={styles.filters}>
         <SearchInput
           label="Filter the differences"
-          placeholder="Filter by name"
+          placeholder="Filter by name or type"
           value={filter}
           onChange={setFilter}
         />
         <Select label="What changed" value={aspect} options={ASPECTS} onChange={setAspect} />
       </div>
       {(["added", "removed"] as const).map((kind) => {
-        const names = aspect === "all" ? diff[kind].filter(matches) : [];
+        const ops = diff[`${kind}_ops`];
+        const names =
+          aspect === "all" ? diff[kind].filter((name) => matches(name) || matches(ops[name])) : [];
         return (
           <Section key={kind} title={kind === "added" ? "Added" : "Removed"} count={names.length}>
-            <Rows items={names}>{(name) => <Row key={name} {...row(name, kind)} />}</Rows>
+            <Rows items={names}>{(name) => <Row key={name} {...row(name, kind)} aside={ops[name]} />}</Rows>
           </Section>
         );
       })}

@@ -5,6 +5,7 @@ import type { Answer } from "@/api/client";
 import { useApi } from "@/api/useApi";
 import { GraphPicker, ShowMenu, titleOf } from "@/model-graph/controls";
 import { GraphCanvas } from "@/model-graph/GraphCanvas";
+import { MissingGraph } from "@/model-graph/MissingGraph";
 import { Panel, Split } from "@/model-graph/Panel";
 import { formatPlace, RESET, useUrlPlace } from "@/model-graph/place";
 import type { GraphEntry } from "@/model-graph/types";
@@ -15,6 +16,7 @@ import { Changes } from "./Changes";
 
 const BEFORE = "before_";
 const AFTER = "after_";
+const FRESH = { ...formatPlace(RESET, BEFORE), ...formatPlace(RESET, AFTER) };
 
 export default function DiffView() {
   const [beforeId] = useUrlState("before", text());
@@ -22,7 +24,19 @@ export default function DiffView() {
   return (
     <QueryGate query={useApi("/graphs")}>
       {({ graphs }) => {
-        const before = graphs.find(({ id }) => id === beforeId) ?? graphs.at(0);
+        const isGone = (wanted: string) => wanted !== "" && !graphs.some(({ id }) => id === wanted);
+        const gone = [isGone(beforeId) && "before", isGone(afterId) && "after"].filter(
+          (side) => side !== false,
+        );
+        if (gone.length) {
+          const title = gone[1]
+            ? "The graphs of this diff no longer exist"
+            : `The “${gone[0]}” graph of this diff no longer exists`;
+          const leave = () =>
+            updateUrl({ ...Object.fromEntries(gone.map((side) => [side, null])), ...FRESH });
+          return <MissingGraph title={title} onLeave={graphs.length > 1 ? leave : undefined} />;
+        }
+        const before = graphs.find(({ id }) => id === beforeId) ?? graphs.find(({ id }) => id !== afterId);
         const others = graphs.filter((graph) => graph !== before);
         const after =
           graphs.find(({ id }) => id === afterId) ??
@@ -64,8 +78,7 @@ function Pair({ before, after, graphs }: { before: GraphEntry; after: GraphEntry
     },
     { before: before.id },
   );
-  const choose = (ids: Partial<typeof pair>) =>
-    updateUrl({ ...pair, ...ids, ...formatPlace(RESET, BEFORE), ...formatPlace(RESET, AFTER) });
+  const choose = (ids: Partial<typeof pair>) => updateUrl({ ...pair, ...ids, ...FRESH });
   return (
     <>
       <Toolbar>

@@ -1,5 +1,5 @@
 /** Explore one graph. */
-import { GitCompareArrows, Ruler, Workflow } from "lucide-react";
+import { GitCompareArrows, Ruler, Table2, Workflow } from "lucide-react";
 import { useRef } from "react";
 import { useStatus } from "@/api/status";
 import { useApi } from "@/api/useApi";
@@ -7,6 +7,7 @@ import { openView } from "@/app/ViewLink";
 import { GraphPicker, ShowMenu } from "@/model-graph/controls";
 import { Details } from "@/model-graph/Details";
 import { GraphCanvas } from "@/model-graph/GraphCanvas";
+import { MissingGraph } from "@/model-graph/MissingGraph";
 import { NodeSearch } from "@/model-graph/NodeSearch";
 import { Split } from "@/model-graph/Panel";
 import { formatPlace, RESET, useUrlPlace } from "@/model-graph/place";
@@ -14,8 +15,13 @@ import type { GraphEntry } from "@/model-graph/types";
 import { useExplorer } from "@/model-graph/useExplorer";
 import { text, updateUrl, useUrlState } from "@/state/url";
 import { Badge, Button, Empty, Loading, QueryGate, Spacer, Toolbar } from "@/ui";
+import { LayersPanel } from "./LayersPanel";
 import { ShapesPanel } from "./ShapesPanel";
+import { useLayers } from "./useLayers";
 import { useShapes } from "./useShapes";
+
+/** The part of the URL that means nothing in another graph. */
+const FRESH = { ...formatPlace(RESET), input_shape: null, part: null };
 
 export default function GraphsView() {
   const [id] = useUrlState("graph", text());
@@ -25,7 +31,12 @@ export default function GraphsView() {
     <QueryGate query={useApi("/graphs")}>
       {({ graphs, unreadable }) => {
         const find = (wanted?: string) => graphs.find((graph) => graph.id === wanted);
-        if (!find(id) && id && loading) return <Loading />;
+        if (id && !find(id)) {
+          const leave = () => updateUrl({ graph: null, ...FRESH });
+          return (
+            <MissingGraph title="This graph no longer exists" onLeave={graphs.length ? leave : undefined} />
+          );
+        }
         // A run that appears later does not take the place of the graph in sight.
         const graph =
           find(id) ??
@@ -40,7 +51,7 @@ export default function GraphsView() {
             {unreadable.slice(0, 5).map(({ run, name, message }) => (
               <p key={`${run}/${name}`}>{message}</p>
             ))}
-            Log a graph, or put an ONNX, MindIR or .pb file or a GE dump in the folder.
+            Log a graph, or put an ONNX, .pt2, MindIR or .pb file or a GE dump in the folder.
           </Empty>
         );
       }}
@@ -52,7 +63,10 @@ function OneGraph({ graph, graphs }: { graph: GraphEntry; graphs: GraphEntry[] }
   const [place, move] = useUrlPlace("", { view: "graphs", graph: graph.id });
   const search = useRef<HTMLInputElement>(null);
   const shapes = useShapes(graph.id);
-  const explorer = useExplorer(graph.id, place, move, shapes.overlay);
+  const layers = useLayers(graph.id);
+  const panel = shapes.on ? shapes : layers;
+  const explorer = useExplorer(graph.id, place, move, panel.overlay);
+  const colouring = shapes.on ? "shapes" : layers.measure;
   const hasSelection = (place.node ?? place.group) !== undefined;
   const findType = (op: string) => {
     updateUrl({ q: op, regex: null });
@@ -65,11 +79,14 @@ function OneGraph({ graph, graphs }: { graph: GraphEntry; graphs: GraphEntry[] }
           label="Graph"
           graphs={graphs}
           value={graph.id}
-          onChange={(id) => updateUrl({ graph: id, ...formatPlace(RESET), input_shape: null, part: null })}
+          onChange={(id) => updateUrl({ graph: id, ...FRESH })}
         />
         <Badge>{graph.format_title}</Badge>
         <NodeSearch explorer={explorer} input={search} />
         <Spacer />
+        <Button icon={Table2} pressed={layers.on && !shapes.on} onClick={layers.toggle}>
+          Layers
+        </Button>
         <Button icon={Ruler} pressed={shapes.on} onClick={shapes.toggle}>
           Shapes
         </Button>
@@ -82,13 +99,14 @@ function OneGraph({ graph, graphs }: { graph: GraphEntry; graphs: GraphEntry[] }
       </Toolbar>
       <Split>
         {shapes.on && <ShapesPanel shapes={shapes} explorer={explorer} />}
+        {layers.on && !shapes.on && <LayersPanel layers={layers} explorer={explorer} />}
         <GraphCanvas
           explorer={explorer}
           name={graph.name}
-          colouring={shapes.query.data && shapes.on ? "shapes" : "types"}
+          colouring={panel.on && panel.query.data ? colouring : "types"}
         />
-        {(hasSelection || !shapes.on) && (
-          <Details explorer={explorer} overlay={shapes.overlay} onType={findType} />
+        {(hasSelection || !panel.on) && (
+          <Details explorer={explorer} overlay={panel.overlay} onType={findType} />
         )}
       </Split>
     </>

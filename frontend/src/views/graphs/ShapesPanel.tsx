@@ -1,14 +1,14 @@
 /** The shape analysis: the scenario table, what causes dynamic shapes, and the split into subgraphs. */
 import { Download } from "lucide-react";
-import { useState } from "react";
 import { type Answer, apiUrl } from "@/api/client";
 import { formatCount, plural } from "@/lib/format";
 import { saveUrl } from "@/lib/save";
 import { MARK_COLOURS, partLabel } from "@/model-graph/marks";
 import { Heading, Hint, Legend, Panel, Row, Rows, Section } from "@/model-graph/Panel";
 import type { Explorer } from "@/model-graph/useExplorer";
-import { Badge, Button, IconButton, Loading, Menu, MenuItem, TextInput } from "@/ui";
-import styles from "./shapes.module.css";
+import { Badge, IconButton, Loading, Menu, MenuItem } from "@/ui";
+import { InputSizes } from "./InputSizes";
+import styles from "./panels.module.css";
 import type { Shapes } from "./useShapes";
 
 type Report = Answer<"/graphs/shapes">;
@@ -37,12 +37,11 @@ export function ShapesPanel({ shapes, explorer }: Props) {
           </MenuItem>
         </Menu>
       </Heading>
-      <InputShape key={shapes.inputShape} shapes={shapes} />
-      {query.error && !query.data && (
-        <Hint role="alert" className={styles.error}>
-          {query.error.message}
-        </Hint>
-      )}
+      <InputSizes
+        explorer={explorer}
+        example={report?.input_shape.replaceAll(/(?<=[:,])-1/g, "1")}
+        error={report ? null : query.error}
+      />
       {query.isPending && <Loading label="Analysing…" />}
       {report && (
         <>
@@ -60,29 +59,6 @@ export function ShapesPanel({ shapes, explorer }: Props) {
         </>
       )}
     </Panel>
-  );
-}
-
-function InputShape({ shapes }: { shapes: Shapes }) {
-  const [typed, setTyped] = useState(shapes.inputShape);
-  const example = shapes.query.data?.input_shape.replaceAll(/(?<=[:,])-1/g, "1");
-  return (
-    <form
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        shapes.fix(typed);
-      }}
-    >
-      <TextInput
-        label="Input shapes"
-        placeholder={example || "name:1,128"}
-        invalid={shapes.query.isError}
-        value={typed}
-        onChange={setTyped}
-      />
-      <Button type="submit">Fix inputs</Button>
-    </form>
   );
 }
 
@@ -116,6 +92,15 @@ function Findings({ report, shapes, explorer }: Props & { report: Report }) {
   );
   return (
     <>
+      <Section title="Inference stopped at" count={report.stops.length}>
+        <Rows items={report.stops}>
+          {({ node, op, reason }) => (
+            <Row key={node} title={node} colour={MARK_COLOURS.unknown} aside={op} {...toNode(node)}>
+              {reason}
+            </Row>
+          )}
+        </Rows>
+      </Section>
       <Section title="Causes of dynamic shapes" count={report.causes.length}>
         <Rows items={report.causes}>
           {({ node, op, reason }, index) => (

@@ -1,20 +1,18 @@
 /** The shape overlay: its state in the URL, its report, and what it adds to the other requests. */
 import { useApi } from "@/api/useApi";
-import { flag, optionalNumber, text, updateUrl, useUrlState } from "@/state/url";
+import { flag, optionalNumber, updateUrl, useUrlState } from "@/state/url";
+import { useInputShape } from "./useInputShape";
 
 export type Shapes = ReturnType<typeof useShapes>;
 
 export function useShapes(id: string) {
-  const [on, setOn] = useUrlState("shapes", flag());
-  const [inputShape] = useUrlState("input_shape", text());
+  const [on] = useUrlState("shapes", flag());
   const [part, setPart] = useUrlState("part", optionalNumber());
-  const params = { id, input_shape: inputShape || undefined };
+  const { params } = useInputShape(id);
   const query = useApi("/graphs/shapes", params, { enabled: on, keepPrevious: false });
   return {
     on,
-    toggle: () => setOn(!on),
-    inputShape,
-    fix: (value: string) => updateUrl({ input_shape: value.trim() || null, part: null }),
+    toggle: () => updateUrl({ shapes: on ? null : "1", layers: null }),
     part,
     setPart,
     params,
