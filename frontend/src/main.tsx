@@ -12,7 +12,8 @@ import { RunsProvider } from "./runs/RunsProvider";
 // Ask before the first render, side by side, for what every view starts from.
 settleWhenQuiet();
 watchStatus();
-prefetch("/runs");
+prefetch("/trainings");
+prefetch("/table/columns");
 prefetch("/tags");
 prefetch("/notes");
 

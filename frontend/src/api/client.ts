@@ -46,11 +46,12 @@ export class ApiError extends Error {
 }
 
 export function apiUrl<P extends Path>(path: P, params?: Params<P>): string {
-  const query = new URLSearchParams();
+  // The page shows trainings throughout. A route that has no runs ignores this.
+  const query = new URLSearchParams({ by: "training" });
   for (const [key, value] of Object.entries(params ?? {})) {
     for (const item of [value ?? []].flat()) query.append(key, String(item));
   }
-  return `${ROOT}${path}${query.size ? `?${query}` : ""}`;
+  return `${ROOT}${path}?${query}`;
 }
 
 /** A `url` from the API starts at the server's root, which a proxy may have moved. */

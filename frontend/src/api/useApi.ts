@@ -18,6 +18,8 @@ interface Options {
   keepPrevious?: boolean;
   /** Ask again when this changes, though the parameters do not. */
   version?: unknown;
+  /** Ask again this often, for an answer that changes by the clock. */
+  everyMs?: number;
 }
 
 export function apiQuery<P extends Path>(path: P, params?: Params<P>, version?: unknown) {
@@ -28,7 +30,7 @@ export function apiQuery<P extends Path>(path: P, params?: Params<P>, version?: 
 }
 
 export function useApi<P extends Path>(path: P, params?: Params<P>, options: Options = {}) {
-  const { enabled = true, live = true, keepPrevious = true, version } = options;
+  const { enabled = true, live = true, keepPrevious = true, version, everyMs } = options;
   // The server would take an empty list of runs for all of them.
   const { run }: { run?: unknown } = { ...params };
   const noRuns = Array.isArray(run) && run.length === 0;
@@ -36,6 +38,7 @@ export function useApi<P extends Path>(path: P, params?: Params<P>, options: Opt
     ...apiQuery(path, params, version),
     enabled: enabled && !noRuns,
     placeholderData: keepPrevious && !noRuns ? keepPreviousData : undefined,
+    refetchInterval: everyMs,
     meta: { live },
   });
 }

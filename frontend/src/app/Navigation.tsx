@@ -9,6 +9,10 @@ import type { View } from "./view";
 
 /** Room for the menu's button, which names the open view when that is inside it. */
 const MENU_WIDTH = 130;
+/** By `order`, a line parts the tabs on results from those on the model, on other logged data, and on dumps. */
+const SECTION_STARTS = [40, 50, 90];
+
+const sectionOf = ({ order = 0 }: View) => SECTION_STARTS.findLastIndex((start) => order >= start);
 
 export function Navigation({ views, current }: { views: View[]; current?: View | null }) {
   const [measure, { width }] = useSize<HTMLElement>();
@@ -21,14 +25,16 @@ export function Navigation({ views, current }: { views: View[]; current?: View |
     setFitting(tabsWidth <= width ? Infinity : fit);
   }, [width, tabsWidth]);
 
+  const parted = (index: number) => index > 0 && sectionOf(views[index]) !== sectionOf(views[index - 1]);
   const rest = views.slice(fitting);
   const inside = rest.find((view) => view === current);
   return (
     <nav ref={measure} aria-label="Views" className={styles.nav}>
-      {views.slice(0, fitting).map((view) => (
+      {views.slice(0, fitting).map((view, index) => (
         <ViewLink
           key={view.id}
           view={view.id}
+          data-parted={parted(index)}
           className={styles.tab}
           aria-current={view === current ? "page" : undefined}
         >
@@ -53,8 +59,8 @@ export function Navigation({ views, current }: { views: View[]; current?: View |
       )}
       <div ref={ruler} className={styles.ruler} aria-hidden>
         <div ref={measureTabs}>
-          {views.map((view) => (
-            <span key={view.id} className={styles.tab} data-title={view.title} />
+          {views.map((view, index) => (
+            <span key={view.id} className={styles.tab} data-title={view.title} data-parted={parted(index)} />
           ))}
         </div>
       </div>

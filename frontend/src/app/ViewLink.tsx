@@ -8,6 +8,8 @@ const SHARED_KEYS = [
   "runs",
   "filter",
   "color",
+  "baseline",
+  "curve",
   "tags",
   "where",
   "brush",

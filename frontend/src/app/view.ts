@@ -7,7 +7,7 @@ export interface View {
   id: string;
   title: string;
   icon: LucideIcon;
-  /** Its place in the navigation, lowest first. Without one, only links lead to it. */
+  /** Its place in the navigation, lowest first. Without one, only links lead to it. See `SECTION_STARTS` in Navigation. */
   order?: number;
   /** It has data when a run holds one of these kinds. */
   kinds?: readonly string[];

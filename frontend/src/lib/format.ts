@@ -55,3 +55,27 @@ export function formatTime(unixSeconds: number): string {
   if (Number.isNaN(date.getTime())) return formatNumber(unixSeconds);
   return date.toLocaleString("en-US", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 }
+
+/** The fewest digits at which these values stay apart, and none that has a fraction looks whole. */
+export function digitsFor(values: readonly number[], least = 4, most = 7): number {
+  const distinct = [...new Set(values)];
+  const hidesFraction = (value: number, digits: number) =>
+    Math.abs(value) < 1000 &&
+    Number.isInteger(Number(formatNumber(value, digits))) &&
+    !Number.isInteger(value);
+  for (let digits = least; digits < most; digits++) {
+    const apart = new Set(distinct.map((value) => formatNumber(value, digits))).size === distinct.length;
+    if (apart && !distinct.some((value) => hidesFraction(value, digits))) return digits;
+  }
+  return most;
+}
+
+export const formatDifference = (difference: number) =>
+  `${difference > 0 ? "+" : ""}${formatNumber(difference, 3)}`;
+
+/** In its largest unit, such as "3h ago". */
+export function formatAge(unixSeconds: number, now = Date.now() / 1000): string {
+  const age = now - unixSeconds;
+  if (age >= 365 * 86400) return `${Math.floor(age / (365 * 86400))}y ago`;
+  return age >= 60 ? `${formatDuration(age).split(" ")[0]} ago` : "just now";
+}

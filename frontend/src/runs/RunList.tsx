@@ -1,50 +1,57 @@
 /** The sidebar's list of runs. */
+
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Clock, Crosshair } from "lucide-react";
+import { Clock } from "lucide-react";
 import { useRef } from "react";
 import { RunBadges, RunListNotes } from "@/app/slots";
 import { pointedOwner } from "@/charts/line/cursor";
 import { formatCount } from "@/lib/format";
 import { text, useUrlState } from "@/state/url";
-import { Button, Checkbox, IconButton, SearchInput, Spacer, Spinner } from "@/ui";
+import { Button, Checkbox, SearchInput, Spacer, Spinner } from "@/ui";
 import { ColorPicker } from "./ColorPicker";
+import { BaselineBadge, RunActions } from "./RunActions";
 import { RunName } from "./RunName";
+import { RunState } from "./RunState";
 import styles from "./runs.module.css";
 import { type Run, useRuns } from "./useRuns";
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 44;
 
-function RunRow({ run: { name, state }, top }: { run: Run; top: number }) {
-  const { isSelected, colorOf, toggle, select } = useRuns();
+function RunRow({ run, top }: { run: Run; top: number }) {
+  const { name, cache_state, progress } = run;
+  const { isSelected, colorOf, toggle } = useRuns();
   const selected = isSelected(name);
   return (
     <li
       className={styles.row}
       style={{ top, height: ROW_HEIGHT }}
       data-selected={selected}
-      data-state={state}
       onPointerEnter={() => pointedOwner.set(name)}
       onPointerLeave={() => pointedOwner.set(undefined)}
     >
       <Checkbox aria-label={name} checked={selected} color={colorOf(name)} onChange={() => toggle(name)} />
-      <RunName name={name} swatch={false} />
-      <Spacer />
-      <span className={styles.actions}>
-        <IconButton
-          icon={Crosshair}
-          label={`Only ${name}`}
-          tooltip="Only this run"
-          small
-          onClick={() => select([name])}
-        />
-        <ColorPicker name={name} />
-      </span>
-      <RunBadges run={name} />
-      {state === "CACHING" && <Spinner label="Being read" />}
-      {state === "NOT_IN_CACHE" && (
-        <span className={styles.waiting} title="Waiting to be read">
-          <Clock size={13} />
+      <div>
+        <RunName name={name} swatch={false} />
+        <Spacer />
+        <BaselineBadge name={name} />
+        <RunBadges run={name} />
+        {cache_state === "CACHING" && <Spinner label="Being read" />}
+        {cache_state === "NOT_IN_CACHE" && (
+          <span className={styles.waiting} title="Waiting to be read">
+            <Clock size={13} />
+          </span>
+        )}
+      </div>
+      <div>
+        {cache_state === "CACHED" && <RunState run={run} />}
+        <Spacer />
+        <span className={styles.actions}>
+          <RunActions name={name} />
+          <ColorPicker name={name} />
         </span>
+      </div>
+      {run.state === "running" && progress !== null && (
+        <span className={styles.progress} style={{ background: colorOf(name), scale: `${progress} 1` }} />
       )}
     </li>
   );

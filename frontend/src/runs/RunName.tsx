@@ -1,24 +1,20 @@
-/** A run's colour and name, linked to its own page. */
-import { findView } from "@/app/registry";
+/** A run's colour and label, linked to its own page. */
 import { ViewLink } from "@/app/ViewLink";
+import { Name } from "@/charts/Name";
 import { Swatch } from "@/ui";
 import styles from "./runs.module.css";
 import { useRuns } from "./useRuns";
 
 export function RunName({ name, swatch = true }: { name: string; swatch?: boolean }) {
-  const { colorOf } = useRuns();
-  // Names of a sweep differ at their ends, so a long one loses its start.
-  const label = <bdi>{name}</bdi>;
+  const { colorOf, labelOf, partsOf, byName } = useRuns();
+  const label = labelOf(name);
+  const title = [...new Set([label, ...(byName.get(name)?.folders ?? [name])])].join("\n");
   return (
-    <span className={styles.runName} title={name}>
+    <span className={styles.runName} title={title}>
       {swatch && <Swatch color={colorOf(name)} />}
-      {findView("run") ? (
-        <ViewLink view="run" params={{ name }} className={styles.label}>
-          {label}
-        </ViewLink>
-      ) : (
-        <span className={styles.label}>{label}</span>
-      )}
+      <ViewLink view="run" params={{ name }} aria-label={label} className={styles.label}>
+        <Name parts={partsOf(name)} />
+      </ViewLink>
     </span>
   );
 }

@@ -1,46 +1,61 @@
-/** Work out the selection and the colours once, from /runs and the URL. */
+/** Work out the selection and the colours once, from /trainings and the URL. */
 import { type ReactNode, useMemo } from "react";
 import { useApi } from "@/api/useApi";
 import { useHiddenRuns } from "@/app/slots";
 import { useSame } from "@/lib/hooks";
-import { compareNames, matcher } from "@/lib/names";
+import { compareNames, nameSplitter } from "@/lib/names";
 import { list, text, updateUrl, useUrlState } from "@/state/url";
-import { nthColor, separate } from "./colors";
+import { ownColors } from "./colors";
 import { EVERY_RUN, readSelection, writeSelection } from "./selection";
-import { type Run, type Runs, RunsContext } from "./useRuns";
+import { type Run, type Runs, RunsContext, runMatcher } from "./useRuns";
 
 const UNKNOWN_COLOR = "#8b8f98";
 
-/** Given oldest first, so a new run changes no other's colour, even after a reload. */
-const ownColors = new Map<string, string>();
+/** A run that writes no more turns from running to stopped by the clock, with no change to the logs. */
+const STATE_POLL_MS = 30_000;
 
-function useColors(runs: readonly Run[], selected: readonly string[]): Pick<Runs, "colorOf" | "setColor"> {
+function useNames(all: readonly Run[]): Pick<Runs, "resolve" | "labelOf" | "partsOf"> {
+  // Compared by value, so that a run which merely grows does not have every chart painted again.
+  const names = useSame(
+    useMemo(() => all.map(({ name, label, folders }) => ({ name, label, folders })), [all]),
+  );
+  return useMemo(() => {
+    const labels = new Map(names.map(({ name, label }) => [name, label]));
+    const owners = new Map(names.flatMap(({ name, folders }) => folders.map((folder) => [folder, name])));
+    const resolve = (name: string) => (labels.has(name) ? name : (owners.get(name) ?? name));
+    const labelOf = (name: string) => labels.get(resolve(name)) ?? name;
+    const split = nameSplitter(labels.values());
+    return { resolve, labelOf, partsOf: (name) => split(labelOf(name)) };
+  }, [names]);
+}
+
+function useColors(runs: readonly Run[], resolve: Runs["resolve"]): Pick<Runs, "colorOf" | "setColor"> {
   const [entries, setEntries] = useUrlState("color", list());
-  // Only new names count, so that a run which merely grows does not have every chart painted again.
   const oldestFirst = useSame(
     useMemo(() => runs.toSorted((a, b) => a.started - b.started).map(({ name }) => name), [runs]),
   );
+  const own = useMemo(() => ownColors(oldestFirst), [oldestFirst]);
   return useMemo(() => {
-    for (const name of oldestFirst) if (!ownColors.has(name)) ownColors.set(name, nthColor(ownColors.size));
+    const runOf = (entry: string) => resolve(entry.slice(0, -7));
     const picked = new Map(
       entries
         .filter((entry) => /:[0-9a-f]{6}$/.test(entry))
-        .map((entry) => [entry.slice(0, -7), `#${entry.slice(-6)}`]),
+        .map((entry) => [runOf(entry), `#${entry.slice(-6)}`]),
     );
-    const moved = separate(selected, ownColors, picked);
     return {
-      colorOf: (name) => picked.get(name) ?? moved.get(name) ?? ownColors.get(name) ?? UNKNOWN_COLOR,
+      colorOf: (name) => picked.get(resolve(name)) ?? own.get(resolve(name)) ?? UNKNOWN_COLOR,
       setColor(name, color) {
-        const others = entries.filter((entry) => entry.slice(0, -7) !== name);
+        const others = entries.filter((entry) => runOf(entry) !== name);
         setEntries(color ? [...others, `${name}:${color.slice(1)}`] : others);
       },
     };
-  }, [oldestFirst, selected, entries, setEntries]);
+  }, [own, resolve, entries, setEntries]);
 }
 
 export function RunsProvider({ children }: { children: ReactNode }) {
   const leftOut = useHiddenRuns();
-  const known = useApi("/runs").data;
+  const running = useApi("/trainings").data?.trainings.some(({ state }) => state === "running");
+  const known = useApi("/trainings", {}, { everyMs: running ? STATE_POLL_MS : undefined }).data;
   const data = leftOut && known;
   const hidden = useSame(leftOut ?? []);
   const [filter] = useUrlState("filter", text());
@@ -48,17 +63,20 @@ export function RunsProvider({ children }: { children: ReactNode }) {
   const [hide] = useUrlState("hide", list());
   const [runs] = useUrlState("runs", text());
 
-  const all = useMemo(() => data?.runs.toSorted((a, b) => compareNames(a.name, b.name)) ?? [], [data]);
+  const all = useMemo(() => data?.trainings.toSorted((a, b) => compareNames(a.label, b.label)) ?? [], [data]);
   const byName = useMemo(() => new Map(all.map((each) => [each.name, each])), [all]);
   const isTicked = useMemo(() => readSelection({ run, hide, runs }), [run, hide, runs]);
   const listed = useMemo(() => {
-    const [matches, left] = [matcher(filter), new Set(hidden)];
-    return all.filter(({ name }) => !left.has(name) && matches(name));
+    const [matches, left] = [runMatcher(filter), new Set(hidden)];
+    return all.filter((each) => !left.has(each.name) && matches(each));
   }, [all, hidden, filter]);
   const selected = useSame(
     useMemo(() => listed.filter(isTicked).map(({ name }) => name), [listed, isTicked]),
   );
-  const colors = useColors(all, selected);
+  const names = useNames(all);
+  const colors = useColors(all, names.resolve);
+  const [pinned] = useUrlState("baseline", text());
+  const baseline = byName.get(names.resolve(pinned))?.name;
 
   const ready = data !== undefined;
   const open = !run.length && !runs;
@@ -66,7 +84,10 @@ export function RunsProvider({ children }: { children: ReactNode }) {
   const value = useMemo((): Runs => {
     const shown = new Set(selected);
     return {
+      ...names,
       ...colors,
+      baseline,
+      toggleBaseline: (name) => updateUrl({ baseline: name === baseline ? null : name }),
       ready,
       all,
       listed,
@@ -74,9 +95,9 @@ export function RunsProvider({ children }: { children: ReactNode }) {
       byName,
       isSelected: (name) => shown.has(name),
       param: untouched || (ready && selected.length === all.length) ? undefined : selected,
-      select(names) {
-        const chosen = new Set(names);
-        const keepFilter = filter && [...chosen].every(matcher(filter));
+      select(wanted) {
+        const chosen = new Set(wanted);
+        const keepFilter = filter && all.filter(({ name }) => chosen.has(name)).every(runMatcher(filter));
         updateUrl({ ...writeSelection(all, chosen, false), filter: keepFilter ? filter : null });
       },
       selectAll: () => updateUrl(EVERY_RUN),
@@ -86,7 +107,7 @@ export function RunsProvider({ children }: { children: ReactNode }) {
         updateUrl(writeSelection(all, chosen, open));
       },
     };
-  }, [colors, ready, all, byName, listed, selected, untouched, filter, isTicked, open]);
+  }, [names, colors, baseline, ready, all, byName, listed, selected, untouched, filter, isTicked, open]);
 
   return <RunsContext value={value}>{children}</RunsContext>;
 }

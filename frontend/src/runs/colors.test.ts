@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nthColor, PALETTE, separate } from "./colors";
+import { assignColors, nthColor } from "./colors";
 
 test("no two of 5,000 runs share a colour", () => {
   const colors = Array.from({ length: 5000 }, (_, index) => nthColor(index));
@@ -7,15 +7,15 @@ test("no two of 5,000 runs share a colour", () => {
   expect(colors.every((color) => /^#[0-9a-f]{6}$/.test(color))).toBe(true);
 });
 
-test("runs keep their colours unless two look alike", () => {
-  const own = new Map(PALETTE.map((color) => [color, color]));
-  expect(separate(PALETTE, own, new Map()).size).toBe(0);
-  own.set("twin", "#4c79e9");
-  expect([...separate([PALETTE[0], "twin"], own, new Map()).keys()]).toEqual(["twin"]);
+const names = Array.from({ length: 40 }, (_, index) => `run_${index}`);
+
+test("a few runs get the palette's first colours, one each", () => {
+  expect([...assignColors(names.slice(0, 6), new Map()).values()].sort()).toEqual([0, 1, 2, 3, 4, 5]);
 });
 
-test("a run gives way to a colour that the user picked", () => {
-  const own = new Map(Object.entries({ a: PALETTE[0], b: PALETTE[1] }));
-  const moved = separate(["a", "b"], own, new Map([["b", PALETTE[0]]]));
-  expect(PALETTE.slice(1)).toContain(moved.get("a"));
+test("no run changes colour when others come or go", () => {
+  const before = assignColors(names, new Map());
+  const after = assignColors(["older", ...names.slice(1), "newer"], before);
+  expect(names.slice(1).filter((name) => after.get(name) !== before.get(name))).toEqual([]);
+  expect(new Set(after.values()).size).toBe(after.size);
 });

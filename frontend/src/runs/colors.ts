@@ -1,4 +1,6 @@
 /** Give each run its own colour, legible on both themes. */
+import { storage } from "@/state/storage";
+import { hash } from "./packed";
 
 export const PALETTE = [
   "#4c78e8",
@@ -15,16 +17,8 @@ export const PALETTE = [
   "#14708f",
 ];
 
-/** Colours nearer than this, in RGB, are hard to tell apart as thin lines. */
-const MIN_DISTANCE = 48;
-
 export const channels = (color: string) =>
   [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
-
-function distance(first: string, second: string): number {
-  const other = channels(second);
-  return Math.hypot(...channels(first).map((channel, index) => channel - other[index]));
-}
 
 /** Irrational strides through hue, saturation and lightness keep neighbours far apart. */
 function generate(index: number): string {
@@ -55,31 +49,49 @@ export function nthColor(index: number): string {
   return sequence[index];
 }
 
+const KEY = "mindview.colors";
+/** Past the palette, a name's colour is sought from one of this many on. */
+const SPARE_COLORS = 4096;
+const MAX_REMEMBERED = 20_000;
+
 /**
- * New colours for those of a few visible runs that look like an earlier one, or like one the user picked.
- * With more runs than the palette holds, only exact matches of a picked colour move.
+ * Each name's place in the series. It follows from the name, so no other run's coming or going moves it.
+ * Where two names want one place, the later takes the next that is free, and `before` keeps that so.
  */
-export function separate(
-  visible: readonly string[],
-  own: ReadonlyMap<string, string>,
-  picked: ReadonlyMap<string, string>,
-): Map<string, string> {
-  const few = visible.length <= PALETTE.length;
-  const taken = visible.flatMap((name) => picked.get(name) ?? []);
-  const room = (color: string) => Math.min(...taken.map((other) => distance(color, other)));
-  const clashing = visible.filter((name) => {
-    const color = own.get(name);
-    if (!color || picked.has(name)) return false;
-    if (!few) return taken.includes(color);
-    if (room(color) < MIN_DISTANCE) return true;
-    taken.push(color);
-    return false;
-  });
-  return new Map(
-    clashing.map((name, index) => {
-      const color = few ? PALETTE.reduce((a, b) => (room(b) > room(a) ? b : a)) : nthColor(own.size + index);
-      taken.push(color);
-      return [name, color];
-    }),
-  );
+export function assignColors(
+  oldestFirst: readonly string[],
+  before: ReadonlyMap<string, number>,
+): Map<string, number> {
+  const places = new Map<string, number>();
+  const taken = new Set<number>();
+  const take = (name: string, place?: number) => {
+    if (place === undefined || taken.has(place)) return;
+    places.set(name, place);
+    taken.add(place);
+  };
+  for (const name of oldestFirst) take(name, before.get(name));
+  for (const name of oldestFirst.filter((each) => !places.has(each))) {
+    const wanted = hash(name, 0);
+    // The palette's first half has the colours that are easiest to tell apart.
+    const free = [PALETTE.length / 2, PALETTE.length]
+      .flatMap((size) => Array.from({ length: size }, (_, offset) => (wanted + offset) % size))
+      .find((place) => !taken.has(place));
+    let place = free ?? PALETTE.length + (wanted % SPARE_COLORS);
+    while (taken.has(place)) place++;
+    take(name, place);
+  }
+  return places;
+}
+
+/** As `assignColors`, with what this browser gave out before. */
+export function ownColors(oldestFirst: readonly string[]): Map<string, string> {
+  const before = new Map<string, number>(JSON.parse(storage()?.getItem(KEY) ?? "[]"));
+  const places = assignColors(oldestFirst, before);
+  const remembered = [...new Map([...before, ...places])].slice(-MAX_REMEMBERED);
+  try {
+    storage()?.setItem(KEY, JSON.stringify(remembered));
+  } catch {
+    // The storage is full, and colours then follow from the names alone.
+  }
+  return new Map(Array.from(places, ([name, place]) => [name, nthColor(place)]));
 }

@@ -10,7 +10,7 @@ const WINDOW = 32;
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const DIGIT_BITS = 6;
 
-function hash(name: string, seed: number): number {
+export function hash(name: string, seed: number): number {
   let state = seed;
   for (let index = 0; index < name.length; index++) {
     state = Math.imul(state ^ name.charCodeAt(index), 0x9e3779b1);

@@ -1,14 +1,22 @@
 /** The tags of the selected runs, and the search that all views share. */
+
 import { ListChecks, SearchX } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useStatus } from "@/api/status";
 import { useApi } from "@/api/useApi";
 import { compareNames, matcher } from "@/lib/names";
-import { text, useUrlState } from "@/state/url";
+import { text, updateUrl, useUrlState } from "@/state/url";
 import { Button, Empty, ErrorState, Loading, SearchInput } from "@/ui";
+import { HALF } from "./resolveTag";
 import { useRuns } from "./useRuns";
 
-export const useTagSearch = () => useUrlState("tags", text());
+/** What the user typed holds in every view. A link to one tag (`only_tag`) narrows only the view that it leads to. */
+export function useTagSearch(): [string, (search: string) => void] {
+  const [typed] = useUrlState("tags", text());
+  const [only] = useUrlState("only_tag", text());
+  const exact = only && `^${only.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
+  return [exact || typed, (search) => updateUrl({ tags: search || null, only_tag: null })];
+}
 
 export interface Tags {
   /** Undefined until the server has answered. */
@@ -24,7 +32,11 @@ export function useTags(kind: string): Tags {
     () => data?.tags.flatMap((each) => (each.kind === kind ? each.tag : [])).sort(compareNames),
     [data, kind],
   );
-  const matching = useMemo(() => all?.filter(matcher(search)) ?? [], [all, search]);
+  const matching = useMemo(() => {
+    const matches = matcher(search);
+    const found = all?.filter(matches) ?? [];
+    return found.length || !all ? found : all.filter((tag) => matches(tag.replace(HALF, "")));
+  }, [all, search]);
   return { all, matching, error };
 }
 

@@ -1,20 +1,13 @@
 /** Light or dark: the system's choice until the user makes one. */
+
 import { createStore, useStore } from "@/lib/store";
+import { storage } from "./storage";
 
 export type Theme = "light" | "dark";
 
 const KEY = "mindview.theme";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (systemDark.matches ? "dark" : "light");
-
-/** A page in a frame may be denied storage. */
-function storage(): Storage | undefined {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
-}
 
 function preferred(): Theme {
   const saved = storage()?.getItem(KEY);

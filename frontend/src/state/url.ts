@@ -92,7 +92,8 @@ function parseNumber(value: string, min = -Infinity, max = Infinity): number | u
 export const text = (fallback = "") => single(fallback, (value) => value);
 export const number = (fallback: number, min?: number, max?: number) =>
   single(fallback, (value) => parseNumber(value, min, max));
-export const optionalNumber = () => single<number | null>(null, parseNumber);
+export const optionalNumber = (min?: number, max?: number) =>
+  single<number | null>(null, (value) => parseNumber(value, min, max));
 export const flag = (fallback = false) =>
   single(
     fallback,

@@ -31,7 +31,10 @@ export function CardGrid<T>(props: CardGridProps<T>) {
   const [flipped, setFlipped] = useUrlState("closed", list());
   const most = Math.max(1, Math.floor((width + GAP) / (minCardWidth + GAP)));
   // A few cards take the spare room, though one alone does not stretch across a wide screen.
-  const columns = Math.min(most, Math.max(2, items.length));
+  const columns = Math.min(
+    most,
+    Math.max(2, items.length + (leading ?? []).flatMap((section) => section.items).length),
+  );
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: tagOf is pure, and usually written inline.
   const sections = useMemo(() => byPrefix(items, tagOf), [items]);
@@ -59,17 +62,20 @@ export function CardGrid<T>(props: CardGridProps<T>) {
   const cells = virtual.getVirtualItems().flatMap(({ index, start: top }) =>
     rows[index].parts.flatMap(({ key, section, closed, column, span, first }) =>
       rows[index].headings ? (
-        <h2
+        <div
           key={key}
           className={styles.heading}
           style={{ top, left: column * stride, width: span * stride - GAP, height: HEADING_HEIGHT }}
         >
-          <button type="button" aria-expanded={!closed} onClick={() => toggle(section.title)}>
-            <ChevronRight size={14} />
-            <span>{section.title}</span>
-            <small>{formatCount(section.items.length)}</small>
-          </button>
-        </h2>
+          <h2>
+            <button type="button" aria-expanded={!closed} onClick={() => toggle(section.title)}>
+              <ChevronRight size={14} />
+              <span>{section.title}</span>
+              <small>{formatCount(section.items.length)}</small>
+            </button>
+          </h2>
+          {section.action}
+        </div>
       ) : (
         section.items.slice(first, first + span).map((item, offset) => (
           <div

@@ -1,4 +1,5 @@
 /** Arrange cards in sections, and sections in the rows of a grid. */
+import type { ReactNode } from "react";
 
 const UNGROUPED = "General";
 
@@ -7,6 +8,8 @@ export interface Section<T> {
   items: readonly T[];
   /** Folded until the user opens it. */
   closed?: boolean;
+  /** A control beside the heading. */
+  action?: ReactNode;
 }
 
 /** A section's place in a row: its heading, or `span` of its cards from `first` on. */

@@ -13,21 +13,25 @@ const SPACING = 8;
 export function Markers({ markers, frame }: { markers: readonly Marker[]; frame: Frame }) {
   const [low, high] = frame.x.domain;
   const placed: { marker: Marker; left: number; top: number }[] = [];
-  for (const marker of markers.toSorted((a, b) => Number(b.active) - Number(a.active))) {
+  for (const marker of markers.toSorted((a, b) => Number(b.active ?? 0) - Number(a.active ?? 0))) {
     if (placed.length === MAX_MARKERS) break;
     const { x, trace } = marker;
     if (x < low || x > high) continue;
-    const [left, top] = [frame.x(x), heightOf(trace, nearestIndex(trace.x, x), frame)];
-    const free = placed.every((other) => Math.hypot(other.left - left, other.top - top) >= SPACING);
+    const line = marker.kind === "resume" ? { ...trace, raw: undefined } : trace;
+    const [left, top] = [frame.x(x), heightOf(line, nearestIndex(trace.x, x), frame)];
+    const free = placed.every(
+      (other) =>
+        other.marker.kind !== marker.kind || Math.hypot(other.left - left, other.top - top) >= SPACING,
+    );
     if (free) placed.push({ marker, left, top });
   }
-  return placed.map(({ marker: { trace, text, active, onClick }, left, top }) => (
+  return placed.map(({ marker: { trace, text, kind, active, onClick }, left, top }) => (
     <Tooltip key={text} text={text}>
       <button
         type="button"
         aria-label={text}
         aria-current={active}
-        className={styles.marker}
+        className={styles[kind]}
         style={{ left, top, color: trace.color }}
         onClick={onClick}
       />

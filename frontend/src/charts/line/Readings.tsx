@@ -1,5 +1,7 @@
 /** The tooltip: each trace's value at the cursor, highest first. */
+
 import { formatCount, formatNumber } from "@/lib/format";
+import { nameSplitter } from "@/lib/names";
 import type { Frame } from "../frame";
 import { Readout, ReadoutTable } from "../Readout";
 import { LineSample } from "./Legend";
@@ -20,10 +22,10 @@ interface ReadingsProps {
 }
 
 function cellsOf({ trace, index }: Reading): Record<string, string> {
-  const { y, raw, details } = trace;
+  const { y, raw, details, valueTitle = "Value" } = trace;
   return {
     ...(raw && { Smoothed: formatNumber(y[index]) }),
-    Value: formatNumber((raw ?? y)[index], VALUE_DIGITS),
+    [valueTitle]: formatNumber((raw ?? y)[index], VALUE_DIGITS),
     ...details?.(index),
   };
 }
@@ -31,6 +33,7 @@ function cellsOf({ trace, index }: Reading): Record<string, string> {
 export function Readings({ readings, nearest, frame, left }: ReadingsProps) {
   const first = Math.max(0, Math.min(readings.indexOf(nearest) - MAX_ROWS / 2, readings.length - MAX_ROWS));
   const shown = readings.slice(first, first + MAX_ROWS);
+  const partsOf = nameSplitter(shown.map(({ trace }) => trace.label));
   const below = readings.length - first - shown.length;
   return (
     <Readout at={frame.width < ROOMY_WIDTH ? undefined : { x: left, y: frame.top }}>
@@ -38,7 +41,7 @@ export function Readings({ readings, nearest, frame, left }: ReadingsProps) {
         corner={first > 0 && `${formatCount(first)} higher`}
         rows={shown.map((reading) => ({
           key: reading.trace.label,
-          name: <LineSample entry={reading.trace} />,
+          name: <LineSample entry={reading.trace} parts={partsOf(reading.trace.label)} />,
           cells: cellsOf(reading),
           nearest: reading === nearest,
         }))}

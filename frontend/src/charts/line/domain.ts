@@ -103,7 +103,7 @@ export function axesOf(figure: Figure): [x: Axis, y: Axis] {
   const x = fitting(zoom?.x, logX) ?? xDomain(traces, logX);
   const y = fitting(zoom?.y, logY) ?? yDomain(focusedTraces(figure), x, logY, ignoreOutliers);
   return [
-    { domain: x, kind: xKind, log: logX },
+    { domain: x, kind: xKind, log: logX, title: figure.xTitle },
     { domain: y, log: logY },
   ];
 }

@@ -102,6 +102,7 @@ export function draw(figure: Figure, frame: Frame): Drawing {
   const notices = Object.entries(NOTICES).flatMap(([kind, text]) =>
     kinds.has(kind as MarkKind) ? text : [],
   );
+  notices.push(...(figure.notices ?? []));
   if (frame.x.log && figure.traces.some(({ x }) => x[0] <= 0)) notices.push("x ≤ 0 is off the log scale");
   return { shapes: [bands, behind, lines, signs].flat(), notices, cost };
 }

@@ -23,6 +23,8 @@ export interface Trace extends Line, LegendEntry {
   band?: readonly [lower: Line, upper: Line];
   /** The tooltip's further cells for a point, by column title. */
   details?(index: number): Record<string, string>;
+  /** The title of its value in the tooltip: "Value" by default. */
+  valueTitle?: string;
 }
 
 export interface Zoom {
@@ -37,6 +39,10 @@ export interface Figure {
   xKind: AxisKind;
   /** Charts with the same x label share a cursor. */
   xLabel: string;
+  /** Written below the axis, where that is not the one that the reader expects. */
+  xTitle?: string;
+  /** Said above the chart, with what it cannot show. */
+  notices?: readonly string[];
   logX?: boolean;
   logY?: boolean;
   ignoreOutliers?: boolean;
@@ -50,8 +56,10 @@ export interface Marker {
   trace: Trace;
   x: number;
   text: string;
-  active: boolean;
-  onClick(): void;
+  /** A finding is a button above its point. A resume is a mark on the line. */
+  kind: "finding" | "resume";
+  active?: boolean;
+  onClick?(): void;
 }
 
 /** The focus counts only where the chart has a trace of it. */

@@ -3,6 +3,7 @@
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { formatCount } from "@/lib/format";
+import { nameSplitter, shortName } from "@/lib/names";
 import { Axes } from "../Axes";
 import { layOut, textWidth } from "../frame";
 import { axesOf } from "./domain";
@@ -19,15 +20,14 @@ const MAX_LABEL_LENGTH = 72;
 const MARGINS = { left: MARGIN, top: MARGIN + 10, right: MARGIN, bottom: 0 };
 const COLORS = { grid: "#e8e8e8", axis: "#222222", text: "#222222" };
 
-/** XML has no way to write control characters. Long names differ at their ends, and so lose their start. */
-function printable(text: string, length = MAX_LABEL_LENGTH): string {
-  const letters = [...text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ")];
-  return letters.length > length ? `…${letters.slice(1 - length).join("")}` : letters.join("");
-}
+/** XML has no way to write control characters. */
+const printable = (text: string) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
 
 function Picture({ figure, note }: { figure: Figure; note: string }) {
+  const partsOf = nameSplitter(figure.traces.map(({ label }) => label));
+  const short = (text: string, length = MAX_LABEL_LENGTH) => printable(shortName(partsOf(text), length));
   const [x, y] = axesOf(figure);
-  [x.title, y.title] = [printable(figure.xLabel), printable(figure.title, 52)];
+  [x.title, y.title] = [short(figure.xTitle ?? figure.xLabel), short(figure.title, 52)];
   const frame = layOut(x, y, WIDTH, CHART_HEIGHT, MARGINS, FONT_SIZE);
   const { left, top, right, bottom } = frame;
   const { shapes, notices } = draw(figure, frame);
@@ -37,7 +37,7 @@ function Picture({ figure, note }: { figure: Figure; note: string }) {
   const rest = figure.traces.length - entries.length;
   if (rest) entries.push({ label: `and ${formatCount(rest)} more`, color: "none", dash: undefined });
   const entryWidth =
-    SAMPLE_WIDTH + 16 + Math.max(...entries.map(({ label }) => textWidth(printable(label), FONT_SIZE - 1)));
+    SAMPLE_WIDTH + 16 + Math.max(...entries.map(({ label }) => textWidth(short(label), FONT_SIZE - 1)));
   const columns = Math.max(1, Math.min(entries.length, Math.floor((WIDTH - 2 * MARGIN) / entryWidth)));
   const legendLeft = Math.max(
     MARGIN,
@@ -92,7 +92,7 @@ function Picture({ figure, note }: { figure: Figure; note: string }) {
             strokeDasharray={dash?.join(" ")}
           />
           <text x={SAMPLE_WIDTH} y={4} fontSize={FONT_SIZE - 1}>
-            {printable(label)}
+            {short(label)}
           </text>
         </g>
       ))}

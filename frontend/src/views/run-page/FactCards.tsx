@@ -57,12 +57,12 @@ export function SettingsCards({ overview: { run, lineage } }: { overview: Overvi
   return (
     <>
       <FactCard title="Hyperparameters" facts={factsOf(run.hparams, String)} />
-      <FactCard title="Metrics" facts={factsOf(run.metrics, (value) => formatNumber(value, 6))} />
+      <FactCard title="Metrics" facts={factsOf(run.metrics, (value) => formatNumber(value, 7))} />
       <FactCard
         title="Lineage"
         facts={[
           ...known("Network", training?.network, String),
-          ...known("Loss of the last batch", training?.loss, (loss) => formatNumber(loss, 6)),
+          ...known("Loss of the last batch", training?.loss, (loss) => formatNumber(loss, 7)),
           ...known("Training data", training?.dataset_path, String),
           ...known("Training set", training?.dataset_size, samples),
           ...known("Evaluation data", evaluation?.dataset_path, String),

@@ -5,7 +5,7 @@ import { useApi } from "@/api/useApi";
 import { allViews, findView } from "@/app/registry";
 import { ViewLink } from "@/app/ViewLink";
 import type { View } from "@/app/view";
-import { formatCount, formatNumber, plural } from "@/lib/format";
+import { digitsFor, formatCount, formatNumber, plural } from "@/lib/format";
 import type { UrlChanges } from "@/state/url";
 import { Badge, Card } from "@/ui";
 import styles from "./run.module.css";
@@ -30,14 +30,12 @@ const only = (run: string) => ({
   tags: null,
 });
 
-const exactly = (tag: string) => `^${tag.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
-
 function rowsOf({ tags }: Kind): Row[] {
   return tags.map(({ tag, steps, last_value }) => ({
     name: tag || "(no tag)",
     note: steps == null ? undefined : plural(steps, "step"),
-    value: last_value == null ? undefined : formatNumber(last_value, 4),
-    params: { tags: exactly(tag) },
+    value: last_value == null ? undefined : formatNumber(last_value, digitsFor([Number(last_value)])),
+    params: { only_tag: tag || null },
   }));
 }
 
@@ -91,7 +89,7 @@ function KindCard({ run, view, title, count, rows }: KindCardProps) {
   const Icon = view?.icon ?? CircleHelp;
   const link = (text: string, params?: UrlChanges) =>
     view ? (
-      <ViewLink view={view.id} params={{ ...only(run), ...rows[0]?.params, tags: null, ...params }}>
+      <ViewLink view={view.id} params={{ ...only(run), ...rows[0]?.params, only_tag: null, ...params }}>
         {text}
       </ViewLink>
     ) : (

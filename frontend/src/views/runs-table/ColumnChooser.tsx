@@ -1,11 +1,25 @@
 /** Choose the table's columns. */
+
 import { Columns3 } from "lucide-react";
 import { useState } from "react";
 import { formatCount } from "@/lib/format";
 import { toggled } from "@/lib/lists";
 import { matcher } from "@/lib/names";
-import { Button, Checkbox, Popover, SearchInput, Spacer } from "@/ui";
-import { type Available, hparamColumn, MAX_SHOWN_COLUMNS, metricColumns, sourceOf } from "./columns";
+import { Button, Checkbox, Popover, SearchInput, Select, Spacer } from "@/ui";
+import { derivedTag } from "@/views/scalars/charts";
+import { useDerived } from "@/views/scalars/settings";
+import {
+  type Available,
+  atColumn,
+  headingsOf,
+  hparamColumn,
+  MAX_SHOWN_COLUMNS,
+  metricColumns,
+  RUN_COLUMNS,
+  sourceOf,
+  stepColumn,
+  titleOf,
+} from "./columns";
 import styles from "./runs.module.css";
 import { useChosenColumns } from "./useComparison";
 
@@ -14,6 +28,8 @@ const MAX_LISTED = 200;
 interface Props {
   available: Available;
   columns: readonly string[];
+  /** The column that the table is judged by. */
+  metric?: string;
 }
 
 export function ColumnChooser(props: Props) {
@@ -24,12 +40,16 @@ export function ColumnChooser(props: Props) {
   );
 }
 
-function Choices({ available, columns }: Props) {
+function Choices({ available, columns, metric }: Props) {
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useChosenColumns();
   const matches = matcher(search);
   const hparams = available.hparams.filter(({ name }) => matches(name));
-  const metrics = available.metrics.filter(matches);
+  const metrics = [...useDerived()[0].map(derivedTag), ...available.metrics].filter(matches);
+  const extremes = available.metrics.flatMap((name) => [`min:${name}`, `max:${name}`]);
+  const [best, setBest] = useState(
+    [metric, available.main].find((column) => column && extremes.includes(column)) ?? extremes[0],
+  );
   const matching = new Set([
     ...hparams.map(({ name }) => hparamColumn(name)),
     ...metrics.flatMap(metricColumns),
@@ -52,6 +72,14 @@ function Choices({ available, columns }: Props) {
         onChange={setSearch}
       />
       <div className={styles.choices}>
+        {!search && (
+          <div>
+            <h3>Progress</h3>
+            {Object.entries(RUN_COLUMNS).map(([column, title]) => (
+              <Checkbox key={column} label={title} {...box(column)} />
+            ))}
+          </div>
+        )}
         {hparams.length > 0 && <h3>Hyperparameters</h3>}
         {hparams.slice(0, MAX_LISTED).map(({ name, differs }) => (
           <div key={name}>
@@ -63,17 +91,36 @@ function Choices({ available, columns }: Props) {
             {!differs && <small>constant</small>}
           </div>
         ))}
-        {metrics.length > 0 && <h3>Metrics</h3>}
+        {metrics.length > 0 && (
+          <div className={styles.best}>
+            <h3>Metrics</h3>
+            <small>“At best” is at the step of</small>
+            <Select
+              label="Best value"
+              value={best}
+              options={[...new Set([best, ...extremes.slice(0, 2 * MAX_LISTED)])].map((value) => ({
+                value,
+                label: titleOf(value),
+              }))}
+              onChange={setBest}
+            />
+          </div>
+        )}
         {metrics.slice(0, MAX_LISTED).map((name) => (
           <div key={name}>
             <span className={styles.clipped} title={name}>
               {name}
             </span>
-            {metricColumns(name).map((column) => (
+            {[
+              ...metricColumns(name),
+              stepColumn(`min:${name}`),
+              stepColumn(`max:${name}`),
+              atColumn(name, best),
+            ].map((column) => (
               <Checkbox
                 key={column}
-                label={sourceOf(column)}
-                aria-label={`${sourceOf(column)} of ${name}`}
+                label={sourceOf(column) === "at" ? "at best" : sourceOf(column).replace("_", " ")}
+                aria-label={`${headingsOf(column)[1]} of ${name}`}
                 {...box(column)}
               />
             ))}

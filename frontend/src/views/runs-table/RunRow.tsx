@@ -1,13 +1,16 @@
 /** One run in the table. */
-import { Crosshair, EyeOff, NotebookPen } from "lucide-react";
+import { EyeOff, NotebookPen } from "lucide-react";
 import { memo, useSyncExternalStore } from "react";
 import { RunBadges } from "@/app/slots";
+import { formatDifference, formatTime } from "@/lib/format";
 import type { Notes } from "@/notes/useNotes";
-import { findOwners } from "@/runs/owners";
+import { BaselineBadge, RunActions } from "@/runs/RunActions";
 import { RunName } from "@/runs/RunName";
-import { useRuns } from "@/runs/useRuns";
+import { Age, StateIcon, stateText } from "@/runs/RunState";
+import { type Run, useRuns } from "@/runs/useRuns";
 import { Badge, Checkbox, IconButton, Spacer } from "@/ui";
 import { type Cell, formatCell, plotted } from "./cells";
+import { isHparam, isMetric } from "./columns";
 import { pointedRun } from "./pointed";
 import styles from "./table.module.css";
 
@@ -19,6 +22,8 @@ export interface ShownColumn {
   width: number;
   numeric: boolean;
   digits?: number;
+  /** The baseline's cell, if there is a baseline. */
+  base?: Cell;
   /** For the first column under a heading, how many share it. Otherwise 0. */
   span: number;
 }
@@ -34,9 +39,39 @@ interface RunRowProps {
   onEdit(run: string): void;
 }
 
+interface ValueProps {
+  column: ShownColumn;
+  cell: Cell;
+  run?: Run;
+  isBaseline: boolean;
+}
+
+/** Beside a baseline, a metric shows how far it is from that, and a setting whether it is another. */
+function Value({ column: { id, numeric, digits, span, base }, cell, run, isBaseline }: ValueProps) {
+  const time = id === "run:updated" && typeof cell === "number" ? cell : undefined;
+  const text = id === "run:state" && run ? stateText(run) : formatCell(cell, digits);
+  return (
+    <td
+      title={cell === null ? undefined : time === undefined ? String(cell) : formatTime(time)}
+      className={cell === null ? styles.missing : plotted(cell) === null ? styles.broken : undefined}
+      data-numeric={numeric || undefined}
+      data-first={span > 0 || undefined}
+      data-changed={(isHparam(id) && base !== undefined && String(cell) !== String(base)) || undefined}
+    >
+      {cell === null ? "–" : time === undefined ? text : <Age time={time} />}
+      {isMetric(id) && typeof base === "number" && (
+        <small className={styles.difference}>
+          {typeof cell === "number" && !isBaseline && formatDifference(cell - base)}
+        </small>
+      )}
+    </td>
+  );
+}
+
 export const RunRow = memo(
   ({ run, row, place, columns, noted, notes: { text, labels, hidden }, onEdit }: RunRowProps) => {
-    const { all, isSelected, colorOf, toggle, select } = useRuns();
+    const { byName, baseline, isSelected, colorOf, toggle } = useRuns();
+    const training = byName.get(run);
     const pointed = useSyncExternalStore(pointedRun.subscribe, () => pointedRun.get() === run);
     const selected = isSelected(run);
     return (
@@ -62,20 +97,7 @@ export const RunRow = memo(
             <RunName name={run} swatch={false} />
             <Spacer />
             <span className={styles.actions}>
-              {!hidden && (
-                <IconButton
-                  icon={Crosshair}
-                  label={`Only ${run}`}
-                  tooltip="Only this run"
-                  small
-                  onClick={() =>
-                    select([
-                      run,
-                      ...[...findOwners(all)].flatMap(([name, owner]) => (owner === run ? name : [])),
-                    ])
-                  }
-                />
-              )}
+              {!hidden && <RunActions name={run} />}
               <IconButton
                 icon={NotebookPen}
                 label={`Notes on ${run}`}
@@ -84,7 +106,9 @@ export const RunRow = memo(
                 onClick={() => onEdit(run)}
               />
             </span>
+            <BaselineBadge name={run} />
             <RunBadges run={run} />
+            {training && <StateIcon run={training} />}
           </div>
         </th>
         {noted && (
@@ -97,20 +121,15 @@ export const RunRow = memo(
             {text}
           </td>
         )}
-        {columns.map(({ id, cells, numeric, digits, span }) => {
-          const cell = cells[row];
-          return (
-            <td
-              key={id}
-              title={cell === null ? undefined : String(cell)}
-              className={cell === null ? styles.missing : plotted(cell) === null ? styles.broken : undefined}
-              data-numeric={numeric || undefined}
-              data-first={span > 0 || undefined}
-            >
-              {cell === null ? "–" : formatCell(cell, digits)}
-            </td>
-          );
-        })}
+        {columns.map((column) => (
+          <Value
+            key={column.id}
+            column={column}
+            cell={column.cells[row]}
+            run={training}
+            isBaseline={run === baseline}
+          />
+        ))}
         <td data-first />
       </tr>
     );

@@ -1,14 +1,17 @@
 /** The table itself. Only the rows in sight are rendered. */
+
 import { type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ComponentProps, useEffect, useMemo, useRef, useState } from "react";
+import { digitsFor } from "@/lib/format";
 import { useSize } from "@/lib/hooks";
 import { NotesEditor } from "@/notes/NotesEditor";
 import { useNotes } from "@/notes/useNotes";
-import { useRuns } from "@/runs/useRuns";
+import { stateText } from "@/runs/RunState";
+import { type Runs, useRuns } from "@/runs/useRuns";
 import { Checkbox, Dialog } from "@/ui";
-import { type Cell, formatCell, numberOf, type Table } from "./cells";
-import { isHparam, nameOf, sourceOf } from "./columns";
+import { formatCell, numberOf, type Table } from "./cells";
+import { headingsOf, isMetric } from "./columns";
 import { useBrushes, useWhere } from "./narrowing";
 import { pointedRun } from "./pointed";
 import { ROW_HEIGHT, RunRow, type ShownColumn } from "./RunRow";
@@ -18,30 +21,51 @@ import { type Comparison, useSort } from "./useComparison";
 
 const CHARACTER_WIDTH = 7.4;
 const DIGIT_WIDTH = 8.3;
-const METRIC_DIGITS = 4;
+const METRIC_DIGITS = [4, 6] as const;
+const DIFFERENCE_WIDTH = 62;
 const SAMPLED_CELLS = 200;
 const NOTES_WIDTH = 220;
 const HEAD_HEIGHT = 52;
 const BLOCK_ROWS = 6;
 
 const longest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, text.length), 0);
-const groupOf = (column: string) => (isHparam(column) ? "" : `:${nameOf(column)}`);
+const groupOf = (column: string) => `${isMetric(column)} ${headingsOf(column)[0]}`;
 
 /** Widths are fixed beforehand, or they would jump as rows scroll in. */
-function layOut(table: Table, columns: readonly string[]): ShownColumn[] {
+function layOut(
+  table: Table,
+  columns: readonly string[],
+  byName: Runs["byName"],
+  baseline?: string,
+): ShownColumn[] {
   return columns.map((id, index) => {
     const cells = table.columns.get(id) ?? [];
     const every = Math.ceil(cells.length / SAMPLED_CELLS);
-    const sample: Cell[] = cells.filter((cell, row) => cell !== null && row % every === 0);
+    const rows = cells.flatMap((cell, row) => (cell !== null && row % every === 0 ? row : []));
+    const sample = rows.map((row) => cells[row]);
     const span = columns.filter((other) => groupOf(other) === groupOf(id)).length;
-    const heading = nameOf(id).length / (isHparam(id) ? 1 : span) + 1;
-    const digits = isHparam(id) ? undefined : METRIC_DIGITS;
-    const content = Math.max(5, longest(sample.map((cell) => formatCell(cell, digits))));
+    const [upper, lower] = headingsOf(id);
+    const heading = Math.max(lower.length * 0.9, isMetric(id) ? upper.length / span : 0) + 1;
+    const digits = isMetric(id) ? digitsFor(sample.map(Number), ...METRIC_DIGITS) : undefined;
+    const base = baseline === undefined ? undefined : table.baseline?.get(id);
+    const texts = rows.map((row) => {
+      const run = byName.get(table.runs[row]);
+      return id === "run:updated"
+        ? "just now"
+        : id === "run:state" && run
+          ? stateText(run)
+          : formatCell(cells[row], digits);
+    });
+    const content = Math.max(5, longest(texts));
+    const room = isMetric(id) && typeof base === "number" ? DIFFERENCE_WIDTH : 0;
     return {
       id,
       cells,
       digits,
-      width: Math.round(22 + Math.min(240, Math.max(CHARACTER_WIDTH * heading, DIGIT_WIDTH * content))),
+      base,
+      width: Math.round(
+        22 + room + Math.min(240, Math.max(CHARACTER_WIDTH * heading, DIGIT_WIDTH * content)),
+      ),
       numeric: sample.every((cell) => numberOf(cell) !== undefined),
       span: index && groupOf(columns[index - 1]) === groupOf(id) ? 0 : span,
     };
@@ -59,19 +83,20 @@ function inBlocks({ startIndex, endIndex, count }: Range): number[] {
   );
 }
 
-export function RunsTable({ comparison: { table, shown, rows } }: { comparison: Comparison }) {
+export function RunsTable({ comparison: { table, shown, rows, sort } }: { comparison: Comparison }) {
   const scroller = useRef<HTMLDivElement>(null);
   const [measure, { width: room }] = useSize();
   const [edited, setEdited] = useState<string>();
   const notes = useNotes();
-  const columns = useMemo(() => layOut(table, shown), [table, shown]);
+  const { byName, baseline, labelOf } = useRuns();
+  const columns = useMemo(() => layOut(table, shown, byName, baseline), [table, shown, byName, baseline]);
   const noted = useMemo(
     () => table.runs.some((run) => notes.of(run).text || notes.of(run).labels.length),
     [table, notes],
   );
-  const nameLength = useMemo(() => longest(table.runs), [table]);
+  const nameLength = useMemo(() => longest(table.runs.map(labelOf)), [table, labelOf]);
   const nameWidth = Math.round(
-    Math.min(Math.max(190, room * 0.3), 130 + CHARACTER_WIDTH * Math.max(8, nameLength)),
+    Math.min(Math.max(190, room * 0.3), 170 + CHARACTER_WIDTH * Math.max(8, nameLength)),
   );
   const width = columns.reduce((sum, column) => sum + column.width, nameWidth + (noted ? NOTES_WIDTH : 0));
   const virtual = useVirtualizer({
@@ -105,7 +130,7 @@ export function RunsTable({ comparison: { table, shown, rows } }: { comparison: 
               ))}
               <col />
             </colgroup>
-            <Head columns={columns} noted={noted} />
+            <Head sort={sort} columns={columns} noted={noted} />
             <tbody onPointerLeave={() => pointedRun.set(undefined)}>
               <Gap rows={above} />
               {items.map(({ index }) => (
@@ -126,7 +151,7 @@ export function RunsTable({ comparison: { table, shown, rows } }: { comparison: 
         </div>
       </div>
       {edited !== undefined && (
-        <Dialog title={`Notes on ${edited}`} onClose={() => setEdited(undefined)}>
+        <Dialog title={`Notes on ${labelOf(edited)}`} onClose={() => setEdited(undefined)}>
           <NotesEditor run={edited} />
         </Dialog>
       )}
@@ -138,7 +163,15 @@ function Gap({ rows }: { rows: number }) {
   return rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
 }
 
-function Head({ columns, noted }: { columns: readonly ShownColumn[]; noted: boolean }) {
+function Head({
+  sort,
+  columns,
+  noted,
+}: {
+  sort: readonly string[];
+  columns: readonly ShownColumn[];
+  noted: boolean;
+}) {
   const { listed, selected, select, selectAll } = useRuns();
   const all = selected.length > 0 && selected.length === listed.length;
   return (
@@ -147,7 +180,7 @@ function Head({ columns, noted }: { columns: readonly ShownColumn[]; noted: bool
         <td className={styles.name} />
         {noted && <td />}
         {columns.map(({ id, span }) => {
-          const title = isHparam(id) ? "Hyperparameters" : nameOf(id);
+          const [title] = headingsOf(id);
           return (
             span > 0 && (
               <th key={id} scope="colgroup" colSpan={span} title={title} data-first>
@@ -159,7 +192,7 @@ function Head({ columns, noted }: { columns: readonly ShownColumn[]; noted: bool
         <td data-first />
       </tr>
       <tr>
-        <SortHeading column={NAME} text="Run" className={styles.name}>
+        <SortHeading sort={sort} column={NAME} text="Run" className={styles.name}>
           <Checkbox aria-label="Select all" checked={all} onChange={() => (all ? select([]) : selectAll())} />
         </SortHeading>
         {noted && <th scope="col">Labels and notes</th>}
@@ -167,7 +200,8 @@ function Head({ columns, noted }: { columns: readonly ShownColumn[]; noted: bool
           <SortHeading
             key={id}
             column={id}
-            text={isHparam(id) ? nameOf(id) : sourceOf(id)}
+            text={headingsOf(id)[1]}
+            sort={sort}
             data-numeric={numeric || undefined}
             data-first={span > 0 || undefined}
           />
@@ -181,13 +215,14 @@ function Head({ columns, noted }: { columns: readonly ShownColumn[]; noted: bool
 function SortHeading({
   column,
   text,
+  sort,
   children,
   ...rest
-}: ComponentProps<"th"> & { column: string; text: string }) {
-  const [sort, setSort] = useSort();
+}: ComponentProps<"th"> & { column: string; text: string; sort: readonly string[] }) {
+  const [chosen, setSort] = useSort();
   const direction = directionOf(sort, column);
   const Arrow = direction === "descending" ? ArrowDown : ArrowUp;
-  const label = column === NAME || isHparam(column) ? text : `${text} of ${nameOf(column)}`;
+  const label = isMetric(column) ? `${text} of ${headingsOf(column)[0]}` : text;
   return (
     <th scope="col" aria-sort={direction} {...rest}>
       <div>
@@ -196,7 +231,11 @@ function SortHeading({
           type="button"
           aria-label={`Sort by ${label}`}
           title={`Sort by ${label}. Shift adds a further key.`}
-          onClick={(event) => setSort(cycle(sort, column, event.shiftKey))}
+          onClick={(event) => {
+            const next = cycle(sort, column, event.shiftKey);
+            // Unsorted is the order that the table opens in, so that one turns round instead.
+            setSort(next.length || chosen.length ? next : [column]);
+          }}
         >
           <span>{text}</span>
           {direction && <Arrow size={12} />}

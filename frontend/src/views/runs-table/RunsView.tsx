@@ -1,5 +1,7 @@
 /** Compare runs: a table of settings and results, with plots above it. */
+
 import { ChartBarDecreasing, ChartScatter, SearchX, Waypoints, X } from "lucide-react";
+import { useMemo } from "react";
 import { useStatus } from "@/api/status";
 import { useApi } from "@/api/useApi";
 import { formatCount, plural } from "@/lib/format";
@@ -33,9 +35,33 @@ const PLOTS = [
   { id: "importance", title: "Importance", icon: ChartBarDecreasing, Plot: Importance },
 ];
 
+/** Filters and the column chooser also offer what only runs outside the selection have. */
+function withRest(own: Available, everything: Available): Available {
+  const names = new Set(own.hparams.map(({ name }) => name));
+  const rest = everything.hparams.flatMap((each) =>
+    names.has(each.name) ? [] : { ...each, differs: false, telling: false },
+  );
+  return {
+    ...own,
+    hparams: [...own.hparams, ...rest],
+    metrics: [...new Set([...own.metrics, ...everything.metrics])],
+  };
+}
+
 export default function RunsView() {
+  const { param, listed } = useRuns();
+  const everything = useApi("/table/columns");
+  // What differs, and what was validated, is judged among the selected runs. One alone differs from none.
+  const among = param && param.length < 2 ? listed.map(({ name }) => name) : param;
+  const own = useApi("/table/columns", { run: among?.length ? among : undefined });
+  const available = useMemo(
+    () => everything.data && own.data && withRest(own.data, everything.data),
+    [everything.data, own.data],
+  );
   return (
-    <QueryGate query={useApi("/table/columns")}>{(available) => <Compare available={available} />}</QueryGate>
+    <QueryGate query={everything.data ? own : everything}>
+      {() => available && <Table available={available} />}
+    </QueryGate>
   );
 }
 
@@ -44,7 +70,7 @@ function usePlots({ hparams }: Available): [readonly string[], (id: string) => v
   const [chosen, setChosen] = useUrlState("plot", list());
   const open = chosen.length
     ? chosen.filter(Boolean)
-    : hparams.some(({ differs }) => differs)
+    : hparams.some(({ telling }) => telling)
       ? ["parallel"]
       : [];
   const toggle = (id: string) => {
@@ -54,7 +80,7 @@ function usePlots({ hparams }: Available): [readonly string[], (id: string) => v
   return [open, toggle];
 }
 
-function Compare({ available }: { available: Available }) {
+function Table({ available }: { available: Available }) {
   const comparison = useComparison(available);
   const { query, metric, unbrushed } = comparison;
   const [open, toggle] = usePlots(available);
@@ -168,7 +194,7 @@ function TableBar({ available, comparison }: { available: Available; comparison:
       )}
       <Switch label="Only columns that differ" checked={onlyDiffering} onChange={setOnlyDiffering} />
       <div className={styles.cluster}>
-        <ColumnChooser available={available} columns={columns} />
+        <ColumnChooser available={available} columns={columns} metric={comparison.metric} />
         <SelectionActions comparison={comparison} />
       </div>
     </div>

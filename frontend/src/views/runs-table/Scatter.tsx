@@ -6,7 +6,7 @@ import { useSize } from "@/lib/hooks";
 import { useRuns } from "@/runs/useRuns";
 import { text, useUrlState } from "@/state/url";
 import { Card, Empty, Select } from "@/ui";
-import { isHparam, titleOf } from "./columns";
+import { RUN_COLUMNS, sourceOf, titleOf } from "./columns";
 import { DIMMED, type DrawMark, Marks, opacityOf } from "./Marks";
 import styles from "./plots.module.css";
 import {
@@ -30,14 +30,14 @@ const LEARNING_RATE = /^hparam:.*(lr|learning.?rate)$/i;
 export function Scatter({ comparison, metric }: PlotProps) {
   const [given, setX] = useUrlState("x", text());
   const { columns, varying } = comparison;
-  const choices = columns.filter((column) => column !== metric);
+  const choices = columns.filter((column) => column !== metric && !(column in RUN_COLUMNS));
   const x = [given, ...varying.filter((column) => LEARNING_RATE.test(column)), ...varying, ...choices].find(
     (column) => choices.includes(column),
   );
   const { dimensions, rows } = useDimensions(comparison, x ? [x, metric] : []);
   const options = choices.map((value) => ({
     value,
-    label: isHparam(value) ? titleOf(value) : value.replace(":", " "),
+    label: ["hparam", "at"].includes(sourceOf(value)) ? titleOf(value) : value.replace(":", " "),
   }));
   return (
     <Card

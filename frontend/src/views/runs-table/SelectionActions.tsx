@@ -1,5 +1,5 @@
-/** What can be done with the selected runs: label or hide them, and chart them singly or in groups. */
-import { ChartLine, Group, Tag } from "lucide-react";
+/** What can be done with the selected runs: label or hide them, and compare or chart them. */
+import { ChartLine, Columns2, Group, Tag } from "lucide-react";
 import { useState } from "react";
 import { openView } from "@/app/ViewLink";
 import { plural } from "@/lib/format";
@@ -20,7 +20,8 @@ const chart = (group: readonly string[]) =>
   openView("scalars", { group, group_regex: null, open: null, focus: null, at: null, range: null }, true);
 
 export function SelectionActions({ comparison: { varying } }: { comparison: Comparison }) {
-  const { selected } = useRuns();
+  const { selected, baseline } = useRuns();
+  const [a, b] = new Set([...(baseline && selected.length !== 2 ? [baseline] : []), ...selected]);
   // Kept while the dialog is open, as hiding runs takes them out of the selection.
   const [edited, setEdited] = useState<readonly string[]>();
   const hparams = varying.filter(isHparam).map(nameOf);
@@ -42,6 +43,14 @@ export function SelectionActions({ comparison: { varying } }: { comparison: Comp
           <Grouping hparams={hparams} />
         </Popover>
       )}
+      <Button
+        icon={Columns2}
+        disabled={!b}
+        title="Two runs side by side"
+        onClick={() => openView("compare", { a, b })}
+      >
+        Compare
+      </Button>
       <Button icon={ChartLine} variant="primary" disabled={none} onClick={() => chart([])}>
         Chart
       </Button>

@@ -9,10 +9,16 @@ export type Cell = Answer<"/table">["columns"][number]["cells"][number];
 export interface Table {
   runs: readonly string[];
   columns: ReadonlyMap<string, readonly Cell[]>;
+  /** The baseline's cell in each column, even where a filter leaves its row out. */
+  baseline?: ReadonlyMap<string, Cell>;
 }
 
 export function toTable({ runs, columns }: Answer<"/table">): Table {
-  return { runs, columns: new Map(columns.map(({ column, cells }) => [column, cells])) };
+  return {
+    runs,
+    columns: new Map(columns.map(({ column, cells }) => [column, cells])),
+    baseline: new Map(columns.map(({ column, baseline }) => [column, baseline ?? null])),
+  };
 }
 
 const NUMERIC = /^(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|-?Infinity|NaN)$/;

@@ -1,6 +1,5 @@
-/** Columns, spelled as the API does: `hparam:lr`, `last:loss`, `min:loss`, `max:loss`. */
+/** Columns, spelled as the API does: `hparam:lr`, `last:loss`, `min_step:loss`, `at:acc@min:loss`, `run:state`. */
 import type { Answer } from "@/api/client";
-import { clamp } from "@/lib/numbers";
 import type { Table } from "./cells";
 
 export type Available = Answer<"/table/columns">;
@@ -10,20 +9,47 @@ export const STATISTICS = ["last", "min", "max"] as const;
 export const MAX_SHOWN_COLUMNS = 80;
 export const MAX_FETCHED_COLUMNS = 100;
 const DEFAULT_METRICS = 6;
-const DEFAULT_HPARAMS = { fewest: 8, most: 30 };
+const DEFAULT_HPARAMS = 30;
+/** With no setting that differs, this many show all the same. */
+const CONSTANT_HPARAMS = 4;
+/** These come with the list of runs, so the table does not ask for them. */
+export const RUN_COLUMNS: Record<string, string> = {
+  "run:state": "state",
+  "run:last_step": "step",
+  "run:updated": "last point",
+};
+const METRIC_SOURCES = ["last", "min", "min_step", "max", "max_step", "at"];
 
 export const isColumn = (text: unknown): text is string =>
-  typeof text === "string" && /^(hparam|last|min|max):/.test(text);
+  typeof text === "string" && /^(hparam|last|min|max|min_step|max_step|at|run):/.test(text);
 export const sourceOf = (column: string) => column.slice(0, column.indexOf(":"));
-export const nameOf = (column: string) => column.slice(column.indexOf(":") + 1);
+const AT = /@((?:min|max):.*)$/s;
+/** The hyperparameter or the metric. */
+export function nameOf(column: string): string {
+  const name = column.slice(column.indexOf(":") + 1);
+  return sourceOf(column) === "at" ? name.replace(AT, "") : name;
+}
+export const isMetric = (column: string) => METRIC_SOURCES.includes(sourceOf(column));
+/** For a column such as `min:loss`: its step, and another metric's value there. */
+export const stepColumn = (best: string) => best.replace(":", "_step:");
+export const atColumn = (name: string, best: string) => `at:${name}@${best}`;
 export const isHparam = (column: string) => sourceOf(column) === "hparam";
 export const hparamColumn = (name: string) => `hparam:${name}`;
 export const metricColumns = (name: string) => STATISTICS.map((statistic) => `${statistic}:${name}`);
 
 export function titleOf(column: string): string {
-  return isHparam(column) || sourceOf(column) === "last"
-    ? nameOf(column)
-    : `${sourceOf(column)}(${nameOf(column)})`;
+  const [source, name] = [sourceOf(column), nameOf(column)];
+  if (source === "at") return `${name} at ${titleOf(AT.exec(column)?.[1] ?? "")}`;
+  return RUN_COLUMNS[column] ?? (source === "hparam" || source === "last" ? name : `${source}(${name})`);
+}
+
+/** The table's two rows of headings. Neighbours share the upper one. */
+export function headingsOf(column: string): [upper: string, lower: string] {
+  if (!isMetric(column)) return [isHparam(column) ? "Hyperparameters" : "Progress", titleOf(column)];
+  const [source, name] = [sourceOf(column), nameOf(column)];
+  const lower =
+    source === "at" ? titleOf(column).slice(name.length + 1) : source.replace(/(.*)_step/, "step of $1");
+  return [name.replace(/^=/, ""), lower];
 }
 
 /** Results before diagnostics, and validation before training. */
@@ -34,40 +60,47 @@ export function byInterest(metrics: readonly string[]): string[] {
   return metrics.toSorted((a, b) => interest(b) - interest(a));
 }
 
-export const leadingMetrics = ({ metrics, common_metrics }: Available) =>
-  [...new Set([...byInterest(common_metrics), ...byInterest(metrics)])].slice(0, DEFAULT_METRICS);
+export const leadingMetrics = ({ metrics, common_metrics, main }: Available) =>
+  [
+    ...new Set([...(main ? [nameOf(main)] : []), ...byInterest(common_metrics), ...byInterest(metrics)]),
+  ].slice(0, DEFAULT_METRICS);
 
-export function defaultColumns(available: Available): string[] {
-  const { hparams } = available;
-  const varying = hparams.filter(({ differs }) => differs).length;
-  const count = clamp(varying, DEFAULT_HPARAMS.fewest, DEFAULT_HPARAMS.most);
-  const first = hparams.toSorted((a, b) => Number(b.differs) - Number(a.differs)).slice(0, count);
-  return [
-    ...first.map(({ name }) => hparamColumn(name)),
-    ...leadingMetrics(available).flatMap(metricColumns),
-  ];
+/** The settings that tell the runs apart, the main metric's best step, and the other results at that step. */
+export function defaultColumns(available: Available, derived: readonly string[] = []): string[] {
+  const { hparams, main } = available;
+  const telling = hparams.filter((each) => each.telling).slice(0, DEFAULT_HPARAMS);
+  const settings = telling.length ? telling : hparams.slice(0, CONSTANT_HPARAMS);
+  const atBest = (name: string) =>
+    !main ? [] : name === nameOf(main) ? [stepColumn(main)] : [atColumn(name, main)];
+  return arranged([
+    ...settings.map(({ name }) => hparamColumn(name)),
+    ...Object.keys(RUN_COLUMNS),
+    ...[...leadingMetrics(available), ...derived].flatMap((name) => [
+      ...metricColumns(name),
+      ...atBest(name),
+    ]),
+  ]);
 }
 
-/** Hyperparameters first, and each metric's statistics side by side. */
+/** Hyperparameters first, then the progress, and each metric's statistics side by side. */
 export function arranged(columns: readonly string[]): string[] {
-  const chosen = new Set(columns);
-  const metrics = new Set(columns.filter((column) => !isHparam(column)).map(nameOf));
-  return [
-    ...[...chosen].filter(isHparam),
-    ...[...metrics].flatMap(metricColumns).filter((column) => chosen.has(column)),
-  ];
+  const chosen = [...new Set(columns)];
+  const metrics = [...new Set(chosen.filter(isMetric).map(nameOf))];
+  const group = (column: string) =>
+    isMetric(column) ? metrics.indexOf(nameOf(column)) : isHparam(column) ? -2 : -1;
+  const place = (column: string) => METRIC_SOURCES.indexOf(sourceOf(column));
+  return chosen.sort((a, b) => group(a) - group(b) || place(a) - place(b));
 }
 
-/** Behind many hyperparameters the result would be out of sight, so it then goes before them. */
-export function withResultInSight(columns: readonly string[], metric = ""): readonly string[] {
-  if (columns.filter(isHparam).length <= DEFAULT_HPARAMS.fewest) return columns;
-  const isResult = (column: string) => !isHparam(column) && nameOf(column) === nameOf(metric);
+/** The result is what the table is opened for, so it goes before the hyperparameters. */
+export function withResultFirst(columns: readonly string[], metric = ""): readonly string[] {
+  const isResult = (column: string) => isMetric(column) && nameOf(column) === nameOf(metric);
   return columns.toSorted((a, b) => Number(isResult(b)) - Number(isResult(a)));
 }
 
 /**
  * The columns whose cells are not all alike in these rows.
- * A run with no hyperparameters at all, such as Keras's `train`, does not make each of them differ.
+ * A run with no hyperparameters at all does not make each of them differ.
  */
 export function differing(table: Table, columns: readonly string[], rows: readonly number[]): string[] {
   const hparams = [...table.columns].flatMap(([column, cells]) => (isHparam(column) ? [cells] : []));

@@ -3,7 +3,6 @@ import { Funnel, X } from "lucide-react";
 import { useCallback, useMemo, useRef } from "react";
 import { useApi } from "@/api/useApi";
 import { ViewLink } from "@/app/ViewLink";
-import { findOwners } from "@/runs/owners";
 import { list, text, updateUrl, useUrlState } from "@/state/url";
 import { IconButton } from "@/ui";
 import { type Brush, describeBrush, readBrushes, withinBrushes, writeBrushes } from "./brushes";
@@ -34,18 +33,14 @@ function useNarrowing() {
 /** Undefined while a page that opened with a filter waits to learn who passes. */
 export function useFilteredOut(): string[] | undefined {
   const { brushes, active, data, error } = useNarrowing();
-  const all = useApi("/runs").data?.runs;
+  const all = useApi("/trainings").data?.trainings;
   const known = useRef(false);
   known.current ||= !active || data !== undefined || error !== null;
   const filteredOut = useMemo(() => {
     if (!active || !data || !all) return [];
     const within = withinBrushes(toTable(data), brushes);
     const passing = new Set(data.runs.filter((_, row) => within(row)));
-    // Curves go with their hyperparameters, or a filter on those would leave nothing to chart.
-    const owners = findOwners(all);
-    return all.flatMap(({ name }) =>
-      passing.has(name) || passing.has(owners.get(name) ?? name) ? [] : name,
-    );
+    return all.flatMap(({ name }) => (passing.has(name) ? [] : name));
   }, [active, data, all, brushes]);
   return known.current ? filteredOut : undefined;
 }

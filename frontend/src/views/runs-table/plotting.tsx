@@ -83,6 +83,7 @@ export function usePointing(
 ) {
   const [pointer, setPointer] = useState<Point>();
   const run = useStore(pointedRun);
+  const { labelOf } = useRuns();
   const row = rows.find((each) => table.runs[each] === run);
   const point = (at?: Point) => {
     const found = at && nearest(rows, (each) => distance(each, at));
@@ -106,7 +107,7 @@ export function usePointing(
     },
     readout: pointer && row !== undefined && (
       <Readout at={pointer}>
-        <h4 className={styles.runName}>{run}</h4>
+        <h4 className={styles.runName}>{labelOf(table.runs[row])}</h4>
         <Facts facts={facts(row)} />
       </Readout>
     ),

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { quoteName, suggest } from "@/expressions/completion";
 import { makeAxis } from "./axis";
 import { type Brush, describeBrush, readBrushes, withinBrushes, writeBrushes } from "./brushes";
 import { type Cell, formatCell, plotted, type Table } from "./cells";
-import { arranged, byInterest, defaultColumns, differing } from "./columns";
-import { quoteName, suggest } from "./completion";
+import { arranged, byInterest, defaultColumns, differing, headingsOf, withResultFirst } from "./columns";
 import { cycle, sorted } from "./sorting";
 
 const rowsOf = (cells: readonly unknown[]) => cells.map((_, row) => row);
@@ -47,18 +47,27 @@ describe("columns", () => {
   test("the defaults prefer what differs and what was validated", () => {
     const hparams = Array.from({ length: 200 }, (_, index) => ({
       name: `h${index}`,
-      differs: index === 150,
+      differs: index >= 150,
+      telling: index === 150,
     }));
-    const columns = defaultColumns({
+    const metrics = ["eval_acc", "eval_loss"];
+    const available = {
       hparams,
-      metrics: ["lr", "train/loss", "eval_acc", "eval_loss"],
-      common_metrics: ["lr", "train/loss", "eval_loss"],
-    });
-    expect([columns[0], ...columns.slice(8, 11)]).toEqual([
-      "hparam:h150",
-      "last:eval_loss",
-      "min:eval_loss",
-      "max:eval_loss",
+      metrics,
+      common_metrics: metrics,
+      main: "min:eval_loss",
+      training_loss: null,
+      validation_loss: null,
+    };
+    expect(
+      withResultFirst(defaultColumns(available), available.main).map((column) =>
+        headingsOf(column).join(": "),
+      ),
+    ).toEqual([
+      ...["last", "min", "step of min", "max"].map((lower) => `eval_loss: ${lower}`),
+      "Hyperparameters: h150",
+      ...["state", "step", "last point"].map((lower) => `Progress: ${lower}`),
+      ...["last", "min", "max", "at min(eval_loss)"].map((lower) => `eval_acc: ${lower}`),
     ]);
     expect(byInterest(["value_loss", "Loss/val"])).toEqual(["Loss/val", "value_loss"]);
   });

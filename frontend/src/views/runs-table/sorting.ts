@@ -20,11 +20,13 @@ export function cycle(keys: readonly string[], column: string, add: boolean): st
   return keys.flatMap((key) => (columnOfKey(key) === column ? next : key));
 }
 
-/** Missing values and NaN come last in either direction. Rows arrive in the order of their names. */
+/** Missing values and NaN come last in either direction. Ties, and `NAME`, keep to the order of `rows`. */
 export function sorted(table: Table, rows: readonly number[], keys: readonly string[]): number[] {
+  const places = new Map(rows.map((row, place) => [row, place]));
+  const given = (a: number, b: number) => (places.get(a) ?? 0) - (places.get(b) ?? 0);
   const orders = keys.map((key) => {
     const [sign, cells] = [key.startsWith("-") ? -1 : 1, table.columns.get(columnOfKey(key))];
-    if (!cells) return (a: number, b: number) => (columnOfKey(key) === NAME ? sign * (a - b) : 0);
+    if (!cells) return (a: number, b: number) => (columnOfKey(key) === NAME ? sign * given(a, b) : 0);
     return (a: number, b: number) =>
       compareCells(cells[a], cells[b]) * (isBlank(cells[a]) || isBlank(cells[b]) ? -1 : sign);
   });

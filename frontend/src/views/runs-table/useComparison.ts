@@ -1,23 +1,28 @@
 /** The runs view's data: which columns and rows there are, given the state in the URL. */
+
 import { useMemo } from "react";
 import { useApi } from "@/api/useApi";
-import { matcher } from "@/lib/names";
+import { useSame } from "@/lib/hooks";
 import { useNotes } from "@/notes/useNotes";
-import { useRuns } from "@/runs/useRuns";
+import { type Run, runMatcher, useRuns } from "@/runs/useRuns";
 import { flag, list, text, useUrlState } from "@/state/url";
+import { derivedTag } from "@/views/scalars/charts";
+import { useDerived } from "@/views/scalars/settings";
 import { withinBrushes } from "./brushes";
-import { type Table, toTable } from "./cells";
+import { type Cell, type Table, toTable } from "./cells";
 import {
   type Available,
   arranged,
   defaultColumns,
   differing,
   isColumn,
-  isHparam,
+  isMetric,
   leadingMetrics,
   MAX_FETCHED_COLUMNS,
   MAX_SHOWN_COLUMNS,
-  withResultInSight,
+  nameOf,
+  RUN_COLUMNS,
+  withResultFirst,
 } from "./columns";
 import { useBrushes, useWhere } from "./narrowing";
 import { columnOfKey, sorted } from "./sorting";
@@ -33,43 +38,73 @@ const NO_TABLE: Table = { runs: [], columns: new Map() };
 
 export type Comparison = ReturnType<typeof useComparison>;
 
+function withRunColumns(table: Table, byName: ReadonlyMap<string, Run>): Table {
+  const own = Object.keys(RUN_COLUMNS).map((column): [string, Cell[]] => {
+    const field = nameOf(column) as "state" | "last_step" | "updated";
+    return [column, table.runs.map((run) => byName.get(run)?.[field] ?? null)];
+  });
+  return { ...table, columns: new Map([...table.columns, ...own]) };
+}
+
 function useColumns(available: Available) {
   const [chosen] = useChosenColumns();
   const [givenMetric] = useUrlState("metric", text());
+  const [derived] = useDerived();
   const columns = useMemo(
     () =>
       chosen.length
         ? arranged(chosen.filter(isColumn)).slice(0, MAX_SHOWN_COLUMNS)
-        : defaultColumns(available),
-    [chosen, available],
+        : defaultColumns(available, derived.map(derivedTag)).slice(0, MAX_SHOWN_COLUMNS),
+    [chosen, available, derived],
   );
   const metric = useMemo(() => {
-    if (isColumn(givenMetric) && !isHparam(givenMetric)) return givenMetric;
-    return available.metrics.length ? `last:${leadingMetrics(available)[0]}` : undefined;
+    if (isColumn(givenMetric) && isMetric(givenMetric)) return givenMetric;
+    return available.main ?? (available.metrics.length ? `last:${leadingMetrics(available)[0]}` : undefined);
   }, [givenMetric, available]);
   return { columns, metric };
 }
 
 export function useComparison(available: Available) {
   const { columns, metric } = useColumns(available);
-  const [[where], [brushes], [sort], [names]] = [useWhere(), useBrushes(), useSort(), useNameFilter()];
+  const [[where], [brushes], [chosenSort], [names]] = [useWhere(), useBrushes(), useSort(), useNameFilter()];
   const [[onlyDiffering], [showHidden]] = [useOnlyDiffering(), useShowHidden()];
-  const { selected } = useRuns();
+  const { selected, all, byName, baseline } = useRuns();
+  // Until the user sorts, the best run is on top.
+  const sort = useSame(
+    chosenSort.length || !available.main ? chosenSort : [available.main.replace(/^max/, "-max")],
+  );
   const { hidden } = useNotes();
 
   const wanted = [...columns, metric, ...brushes.map(([column]) => column), ...sort.map(columnOfKey)];
-  const column = [...new Set(wanted.filter(isColumn))].slice(0, MAX_FETCHED_COLUMNS);
-  const query = useApi("/table", { column, filter: where });
-  const table = useMemo(() => (query.data ? toTable(query.data) : NO_TABLE), [query.data]);
+  const column = [...new Set(wanted.filter(isColumn))]
+    .filter((each) => !(each in RUN_COLUMNS))
+    .slice(0, MAX_FETCHED_COLUMNS);
+  const query = useApi("/table", { column, filter: where, baseline });
+  const table = useMemo(
+    () => (query.data ? withRunColumns(toTable(query.data), byName) : NO_TABLE),
+    [query.data, byName],
+  );
 
   const unbrushed = useMemo(() => {
-    const [matches, left] = [matcher(names), new Set(showHidden ? [] : hidden)];
-    return table.runs.flatMap((run, row) => (matches(run) && !left.has(run) ? row : []));
-  }, [table, names, hidden, showHidden]);
-  const ordered = useMemo(() => sorted(table, unbrushed, sort), [table, unbrushed, sort]);
+    const [matches, left] = [runMatcher(names), new Set(showHidden ? [] : hidden)];
+    const rowOf = new Map(table.runs.map((run, row) => [run, row]));
+    return all.flatMap((run) => (matches(run) && !left.has(run.name) ? (rowOf.get(run.name) ?? []) : []));
+  }, [table, all, names, hidden, showHidden]);
+  const ordered = useMemo(() => {
+    const isBaseline = (row: number) => Number(table.runs[row] === baseline);
+    return sorted(table, unbrushed, sort).sort((a, b) => isBaseline(b) - isBaseline(a));
+  }, [table, unbrushed, sort, baseline]);
   const rows = useMemo(() => ordered.filter(withinBrushes(table, brushes)), [table, ordered, brushes]);
   const loaded = useMemo(() => columns.filter((each) => table.columns.has(each)), [columns, table]);
-  const varying = useMemo(() => differing(table, loaded, unbrushed), [table, loaded, unbrushed]);
+  const varying = useMemo(
+    () =>
+      differing(
+        table,
+        loaded.filter((each) => !(each in RUN_COLUMNS)),
+        unbrushed,
+      ),
+    [table, loaded, unbrushed],
+  );
   const differingNow = useMemo(() => {
     if (!onlyDiffering) return undefined;
     const names = new Set(selected);
@@ -78,7 +113,7 @@ export function useComparison(available: Available) {
   }, [onlyDiffering, table, loaded, rows, selected]);
 
   const shown = useMemo(
-    () => withResultInSight(differingNow ?? loaded, metric),
+    () => withResultFirst(differingNow ?? loaded, metric),
     [differingNow, loaded, metric],
   );
 
@@ -86,6 +121,7 @@ export function useComparison(available: Available) {
     query,
     table,
     metric,
+    sort,
     /** The chosen columns. */
     columns,
     /** Those of them that the table shows. */

@@ -1,11 +1,32 @@
 /** The buttons of one chart. */
-import { ChartSpline, Ellipsis, FileImage, Layers, Link2, Pin, Sheet, Spline, ZoomOut } from "lucide-react";
+import {
+  ChartSpline,
+  Ellipsis,
+  FileImage,
+  Layers,
+  Link2,
+  Pin,
+  Sheet,
+  Spline,
+  Trash2,
+  ZoomOut,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { savePng, saveSvg } from "@/lib/save";
 import { updateUrl } from "@/state/url";
-import { IconButton, Menu, MenuItem } from "@/ui";
-import { type ChartSpec, combinedId, MAX_TAGS_IN_CHART } from "./charts";
-import { useBand, useListed, useOpenChart, usePins, useSmoothing } from "./settings";
+import { IconButton, Menu, MenuHeading, MenuItem } from "@/ui";
+import { type ChartSpec, combinedId, derivedTag, MAX_TAGS_IN_CHART } from "./charts";
+import {
+  AUTO_SMOOTHING,
+  READINGS,
+  type ReadAs,
+  useBand,
+  useDerived,
+  useListed,
+  useOpenChart,
+  usePins,
+  useSmoothing,
+} from "./settings";
 import { TagPicker } from "./TagPicker";
 import type { ChartState } from "./useChart";
 import { useDownload } from "./useDownload";
@@ -37,7 +58,7 @@ interface ChartActionsProps {
 }
 
 export function ChartActions({ chart, state, children }: ChartActionsProps) {
-  const { figure, zoom, hasOwnZoom, setZoom, shareZoom, toggleLogY, grouped, allWrites } = state;
+  const { figure, zoom, hasOwnZoom, setZoom, shareZoom, toggleLogY, grouped, readAs, byWrite } = state;
   const [pinned, togglePin] = useListed("pin", chart.id);
   const [combining, setCombining] = useState(false);
   const [smoothing] = useSmoothing();
@@ -47,10 +68,15 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
   async function savePicture(format: "svg" | "png") {
     const { toSvg } = await import("@/charts/line/toSvg");
     const spread = band === "range" ? "mean, minimum to maximum" : "mean ± standard deviation";
-    const note = [grouped && spread, smoothing && `smoothing ${smoothing}`].filter(Boolean).join(";  ");
+    const smoothed = figure.traces.some(({ raw }) => raw);
+    const note = [grouped && spread, smoothed && `smoothing ${smoothing ?? AUTO_SMOOTHING}`]
+      .filter(Boolean)
+      .join(";  ");
     await (format === "svg" ? saveSvg : savePng)(toSvg(figure, note), `${chart.title}.${format}`);
   }
 
+  const [derived, setDerived] = useDerived();
+  const otherDerived = derived.filter((each) => derivedTag(each) !== chart.id);
   const empty = !figure.traces.length;
   return (
     <>
@@ -86,8 +112,34 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
         <MenuItem icon={FileImage} disabled={empty} onClick={() => savePicture("png")}>
           Save as PNG
         </MenuItem>
-        <MenuItem icon={Sheet} disabled={empty} onClick={() => download("csv", chart.tags, allWrites)}>
+        <MenuItem
+          icon={Sheet}
+          disabled={empty}
+          onClick={() =>
+            download(
+              "csv",
+              chart.tags,
+              readAs,
+              state.curves.some(({ line }) => line),
+            )
+          }
+        >
           Save points as CSV
+        </MenuItem>
+        {otherDerived.length < derived.length && (
+          <MenuItem icon={Trash2} onClick={() => setDerived(otherDerived)}>
+            Remove this derived curve
+          </MenuItem>
+        )}
+        <MenuHeading>Steps that go back</MenuHeading>
+        {Object.entries(READINGS).map(([way, title]) => (
+          <MenuItem key={way} checked={way === readAs} onClick={() => state.setReadAs(way as ReadAs)}>
+            {title}
+          </MenuItem>
+        ))}
+        <MenuHeading>X axis of this chart</MenuHeading>
+        <MenuItem checked={byWrite === true} disabled={byWrite === undefined} onClick={state.toggleByWrite}>
+          Write order in place of steps
         </MenuItem>
       </Menu>
       {combining && <CombineTags chart={chart} onClose={() => setCombining(false)} />}

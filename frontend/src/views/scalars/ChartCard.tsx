@@ -1,33 +1,63 @@
 /** A chart in the grid, or filling the screen. */
-import { History, Maximize2, TriangleAlert } from "lucide-react";
+
+import { History, ListOrdered, Maximize2, TriangleAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Legend } from "@/charts/line/Legend";
 import { LineChart } from "@/charts/line/LineChart";
 import { formatCount, plural } from "@/lib/format";
+import { useRuns } from "@/runs/useRuns";
 import { updateUrl } from "@/state/url";
 import { Badge, Button, Card, Dialog, ErrorState, IconButton, Tooltip } from "@/ui";
+import saved from "../saved/slots";
 import { ChartActions } from "./ChartActions";
 import type { ChartSpec } from "./charts";
 import styles from "./scalars.module.css";
-import { useXAxis } from "./settings";
+import { READINGS, useXAxis } from "./settings";
 import { legendOf } from "./traces";
-import { type ChartState, MAX_RUNS_DRAWN, useChart } from "./useChart";
+import { type ChartState, useChart } from "./useChart";
+import { MAX_RUNS_DRAWN } from "./useCurves";
 
 interface Parts {
   chart: ChartSpec;
   state: ChartState;
 }
 
-function Badges({ chart, state: { replaced, omittedRuns, allWrites, toggleAllWrites } }: Parts) {
+function Badges({ chart, state }: Parts) {
+  const { curves, omittedRuns, readAs, setReadAs, byWrite, toggleByWrite } = state;
+  const replaced = curves.reduce((sum, curve) => sum + curve.replaced, 0);
+  const allWrites = readAs === "writes";
+  const unordered = byWrite === false && !allWrites ? curves.filter((curve) => curve.unordered).length : 0;
   const hint = allWrites
     ? "Showing every write, in the order written. Click to show only the points that stand."
-    : `Later writes at the same or an earlier step replaced ${plural(replaced, "point")}. Click to show all writes.`;
+    : `A resume went back to an earlier step, and replaced ${plural(replaced, "point")}. Click to show all writes.`;
   return (
     <>
       {replaced > 0 && (
         <Tooltip text={hint}>
-          <Button variant="ghost" small icon={History} pressed={allWrites} onClick={toggleAllWrites}>
+          <Button
+            variant="ghost"
+            small
+            icon={History}
+            pressed={allWrites}
+            onClick={() => setReadAs(allWrites ? "auto" : "writes")}
+          >
             {formatCount(replaced)} replaced
+          </Button>
+        </Tooltip>
+      )}
+      {readAs !== "auto" && !(allWrites && replaced) && (
+        <Tooltip text="You chose how this chart reads steps that go back. Click to have that worked out again.">
+          <Button variant="ghost" small pressed onClick={() => setReadAs("auto")}>
+            {READINGS[readAs]}
+          </Button>
+        </Tooltip>
+      )}
+      {unordered > 0 && (
+        <Tooltip
+          text={`The steps of ${plural(unordered, "line")} repeat or go back. Click to draw in write order.`}
+        >
+          <Button variant="ghost" small icon={ListOrdered} onClick={toggleByWrite}>
+            {formatCount(unordered)} unordered
           </Button>
         </Tooltip>
       )}
@@ -46,7 +76,13 @@ function Badges({ chart, state: { replaced, omittedRuns, allWrites, toggleAllWri
 function Body({ chart, state, legend }: Parts & { legend: boolean }) {
   const { figure, markers, busy, error, setZoom } = state;
   const { tag: xTag } = useXAxis();
-  const entries = legendOf(chart, figure.traces, legend || state.grouped);
+  const { labelOf } = useRuns();
+  const entries = legendOf(
+    chart,
+    state.curves,
+    figure.traces,
+    state.grouped ? String : legend ? labelOf : undefined,
+  );
   const nothing = xTag
     ? `No selected run has both this and ${xTag} at the same steps.`
     : "No selected run has points here.";
@@ -75,12 +111,14 @@ export const ChartCard = memo(({ chart }: { chart: ChartSpec }) => {
       badges={<Badges chart={chart} state={state} />}
       actions={
         <ChartActions chart={chart} state={state}>
-          <IconButton
-            icon={Maximize2}
-            label="Full screen"
-            small
-            onClick={() => updateUrl({ open: chart.id })}
-          />
+          {!chart.runs && (
+            <IconButton
+              icon={Maximize2}
+              label="Full screen"
+              small
+              onClick={() => updateUrl({ open: chart.id })}
+            />
+          )}
         </ChartActions>
       }
     >
@@ -100,6 +138,7 @@ export function FullChart({ chart, controls }: { chart: ChartSpec; controls: Rea
         <>
           <Badges chart={chart} state={state} />
           <ChartActions chart={chart} state={state} />
+          {saved.HeaderItem && <saved.HeaderItem />}
         </>
       }
     >

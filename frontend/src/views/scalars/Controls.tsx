@@ -35,17 +35,26 @@ function Smoothing() {
   const valid = (typed: string) => Number(typed) >= 0 && Number(typed) <= settings.MAX_SMOOTHING;
   return (
     <Field label="Smoothing">
-      <Slider label="Smoothing" min={0} max={0.99} step={0.01} value={weight} onChange={setWeight} />
+      <Slider
+        label="Smoothing"
+        min={0}
+        max={0.99}
+        step={0.01}
+        value={weight ?? settings.AUTO_SMOOTHING}
+        onChange={setWeight}
+      />
       <TextInput
         label="Weight of the moving average"
         inputMode="decimal"
         className={styles.weight}
-        value={draft ?? String(weight)}
+        value={draft ?? String(weight ?? "")}
+        placeholder="auto"
+        title={`Left empty: ${settings.AUTO_SMOOTHING} for curves of ${settings.MIN_SMOOTHED_POINTS} points or more, and none for shorter ones`}
         invalid={draft !== undefined && !valid(draft)}
         onBlur={() => setDraft(undefined)}
         onChange={(typed) => {
           setDraft(typed);
-          if (valid(typed)) setWeight(Number(typed));
+          if (valid(typed)) setWeight(typed.trim() ? Number(typed) : null);
         }}
       />
     </Field>
@@ -102,10 +111,12 @@ export function AxisControls() {
 /** What narrows every chart just now, each with a way out. */
 export function Narrowings() {
   const [range, setRange] = settings.useSharedRange();
-  const [focus] = settings.useFocus();
+  const focus = settings.useFocus();
+  const { labelOf } = useRuns();
   const { axis, tag } = settings.useXAxis();
   const format = {
     step: (end: number) => formatNumber(end, 7),
+    write: (end: number) => formatNumber(end, 7),
     relative: formatDuration,
     wall_time: formatTime,
   }[axis];
@@ -123,7 +134,8 @@ export function Narrowings() {
           "Zoom all charts out",
           () => setRange(undefined),
         )}
-      {focus && chip(`Focus on ${focus}`, "Show all runs alike", () => updateUrl({ focus: null, at: null }))}
+      {focus &&
+        chip(`Focus on ${labelOf(focus)}`, "Show all runs alike", () => updateUrl({ focus: null, at: null }))}
     </>
   );
 }

@@ -1,11 +1,14 @@
 /** Choose one scalar tag, or several. */
+
 import { useState } from "react";
 import { formatCount } from "@/lib/format";
 import { toggled } from "@/lib/lists";
 import { matcher } from "@/lib/names";
 import { useTags } from "@/runs/tags";
 import { Button, Checkbox, Dialog, MenuItem, SearchInput, Spacer } from "@/ui";
+import { derivedTag } from "./charts";
 import styles from "./scalars.module.css";
+import { useDerived } from "./settings";
 
 const MAX_LISTED = 200;
 
@@ -20,7 +23,10 @@ interface TagPickerProps {
 export function TagPicker({ title, initial = [], most, onPick, onClose }: TagPickerProps) {
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState(initial);
-  const matching = [...new Set([...initial, ...(useTags("scalar").all ?? [])])].filter(matcher(search));
+  const derived = useDerived()[0].map(derivedTag);
+  const matching = [...new Set([...initial, ...derived, ...(useTags("scalar").all ?? [])])].filter(
+    matcher(search),
+  );
   const finish = (tags: readonly string[]) => {
     onClose();
     onPick(tags);

@@ -1,5 +1,7 @@
 /** Which charts there are: one for each tag, those the user combined, and those a layout asks for. */
+
 import type { Schema } from "@/api/client";
+import { resolveTag } from "@/runs/resolveTag";
 
 export const MAX_TAGS_IN_CHART = 40;
 
@@ -13,9 +15,15 @@ export interface ChartSpec {
   bands?: readonly Schema<"LayoutBand">[];
   /** Tags that a layout's patterns match beyond the limit. */
   omitted?: number;
+  /** In place of the selected runs. */
+  runs?: readonly string[];
 }
 
-export const tagChart = (tag: string): ChartSpec => ({ id: tag, title: tag, tags: [tag] });
+/** To the API, a derived curve is a tag: its expression after "=". */
+export const derivedTag = (expression: string) => `=${expression}`;
+export const titleOf = (tag: string) => tag.replace(/^=/, "");
+
+export const tagChart = (tag: string): ChartSpec => ({ id: tag, title: titleOf(tag), tags: [tag] });
 
 export const combinedId = (tags: readonly string[]) => (tags.length === 1 ? tags[0] : JSON.stringify(tags));
 
@@ -46,9 +54,23 @@ export function layoutSections(categories: readonly Schema<"LayoutCategory">[]) 
   }));
 }
 
-export function findChart(id: string, layouts: readonly ChartSpec[]): ChartSpec {
-  const tags = combinedTags(id);
-  return (
-    layouts.find((chart) => chart.id === id) ?? (tags ? { id, title: tags.join(", "), tags } : tagChart(id))
-  );
+export function findChart(
+  id: string,
+  layouts: readonly ChartSpec[],
+  known: readonly string[] = [],
+): ChartSpec {
+  const tags = combinedTags(id) ?? [id];
+  const own = {
+    id,
+    title: tags.map(titleOf).join(", "),
+    tags: tags.flatMap((tag) => resolveTag(tag, known)),
+  };
+  return layouts.find((chart) => chart.id === id) ?? own;
 }
+
+const BOOKKEEPING =
+  /(^|\/)epochs?$|(^|[^a-z])(lr(?![a-z])|learning.?rate|runtime|per.second|throughput|sps$|fps$|flos|global.step|total.timesteps)/i;
+
+/** Counters, learning rates and throughput come after what a training achieved. */
+export const byImportance = (tags: readonly string[]) =>
+  tags.toSorted((a, b) => Number(BOOKKEEPING.test(a)) - Number(BOOKKEEPING.test(b)));

@@ -2,10 +2,9 @@
 import { formatNumber } from "@/lib/format";
 import { compareNames } from "@/lib/names";
 import { parseRegex, type Regex } from "@/lib/regex";
-import { findOwners } from "@/runs/owners";
 import type { Run } from "@/runs/useRuns";
 
-export type Named = Pick<Run, "name" | "hparams">;
+export type Named = Pick<Run, "name" | "label" | "folders" | "hparams">;
 
 export interface Groups {
   /** Sorted. */
@@ -20,7 +19,7 @@ export const UNMATCHED = "(no match)";
 function captured(regex: Regex, name: string): string {
   const match = regex(name);
   const parts = match && match.length > 1 ? match.slice(1) : [match?.[0]];
-  return parts.filter(Boolean).join(", ") || UNMATCHED;
+  return parts.filter(Boolean).join(", ");
 }
 
 function setting(hparams: Run["hparams"], key: string): string {
@@ -38,14 +37,11 @@ export function groupRuns(
 ): Groups | undefined {
   const regex = pattern ? parseRegex(pattern) : undefined;
   if (!regex && !keys.length) return undefined;
-  const owners = findOwners(runs.values());
   const of = new Map<string, string>();
-  for (const name of runs.keys()) {
-    const hparams = runs.get(owners.get(name) ?? name)?.hparams ?? {};
-    of.set(
-      name,
-      [...(regex ? [captured(regex, name)] : []), ...keys.map((key) => setting(hparams, key))].join(", "),
-    );
+  for (const { name, label, folders, hparams } of runs.values()) {
+    const match =
+      regex && ([name, ...folders, label].map((each) => captured(regex, each)).find(Boolean) ?? UNMATCHED);
+    of.set(name, [...(match ? [match] : []), ...keys.map((key) => setting(hparams, key))].join(", "));
   }
   return { names: [...new Set(of.values())].sort(compareNames), of };
 }

@@ -4,13 +4,14 @@ import type { Zoom } from "@/charts/line/model";
 import type { AxisKind } from "@/charts/ticks";
 import { toggled } from "@/lib/lists";
 import type { Range } from "@/lib/numbers";
+import { useRuns } from "@/runs/useRuns";
 import {
   type Codec,
   currentQuery,
   flag,
   list,
-  number,
   oneOf,
+  optionalNumber,
   text,
   updateUrl,
   useUrlState,
@@ -18,16 +19,24 @@ import {
 import { formatRange, parseRange, readZoom, withZoom } from "./zoomKeys";
 
 export const MAX_SMOOTHING = 0.999;
+export const AUTO_SMOOTHING = 0.6;
+/** That average lags by a point and a half, which would bend a curve with fewer points than this. */
+export const MIN_SMOOTHED_POINTS = 100;
 
 export const AXES = {
   step: { kind: "step", label: "Step" },
   relative: { kind: "duration", label: "Relative time" },
   wall_time: { kind: "time", label: "Wall clock" },
+  write: { kind: "step", label: "Write order" },
 } as const satisfies Record<string, { kind: AxisKind; label: string }>;
 
 export type Axis = keyof typeof AXES;
 
-export const useSmoothing = () => useUrlState("smooth", number(0.6, 0, MAX_SMOOTHING));
+/** Null until the user sets it: long curves then get `AUTO_SMOOTHING`, and short ones none. */
+export const useSmoothing = () => useUrlState("smooth", optionalNumber(0, MAX_SMOOTHING));
+export const usePaired = () => useUrlState("pair", flag());
+/** The expressions of derived curves. */
+export const useDerived = () => useUrlState("curve", list());
 export const useLogY = () => useUrlState("log", flag());
 export const useLogX = () => useUrlState("log_x", flag());
 export const useIgnoreOutliers = () => useUrlState("ignore_outliers", flag());
@@ -39,11 +48,13 @@ export const useGroupHparams = () => useUrlState("group", list());
 export const useGroupRegex = () => useUrlState("group_regex", text());
 export const usePins = () => useUrlState("pin", list());
 export const useOpenChart = () => useUrlState("open", text());
-export const useFocus = () => useUrlState("focus", text());
+
+/** A run or a group to emphasise, or "". */
+export const useFocus = () => useRuns().resolve(useUrlState("focus", text())[0]);
 
 /** `tag` is set when another scalar is the x axis. */
 export function useXAxis(): { axis: Axis; tag: string } {
-  const [axis] = useUrlState("x", oneOf("step", "relative", "wall_time"));
+  const [axis] = useUrlState("x", oneOf("step", "relative", "wall_time", "write"));
   const [tag] = useUrlState("x_tag", text());
   return { axis: tag ? "step" : axis, tag };
 }
@@ -58,6 +69,34 @@ export function useListed(key: string, id: string): [boolean, () => void] {
   const [ids, setIds] = useUrlState(key, list());
   const listed = ids.includes(id);
   return [listed, () => setIds(toggled(ids, id))];
+}
+
+/** The ways to read steps that go back. */
+export const READINGS = {
+  auto: "Work out what they mean",
+  resumes: "Each is a resume",
+  files: "A line for each file",
+  writes: "Every write",
+};
+
+export type ReadAs = keyof typeof READINGS;
+
+const READING_KEYS = { resumes: "as_resumes", files: "by_file", writes: "all_writes" } as const;
+
+/** Each way but the first has a key that lists its charts. */
+export function useReadAs(id: string): [ReadAs, (readAs: ReadAs) => void] {
+  const [resumes] = useListed(READING_KEYS.resumes, id);
+  const [files] = useListed(READING_KEYS.files, id);
+  const [writes] = useListed(READING_KEYS.writes, id);
+  const others = (key: string) => toggled(currentQuery().getAll(key), id, false);
+  const set = (readAs: ReadAs) =>
+    updateUrl({
+      ...Object.fromEntries(
+        Object.entries(READING_KEYS).map(([way, key]) => [key, toggled(others(key), id, way === readAs)]),
+      ),
+      other_axis: others("other_axis"),
+    });
+  return [writes ? "writes" : files ? "files" : resumes ? "resumes" : "auto", set];
 }
 
 const RANGE: Codec<Range | undefined> = {

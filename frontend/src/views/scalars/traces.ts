@@ -1,15 +1,24 @@
 /** Give curves their names, colours, bands and tooltip cells. */
 import type { LegendEntry, Trace } from "@/charts/line/model";
-import { formatCount, formatDuration, formatNumber, formatTime } from "@/lib/format";
+import {
+  digitsFor,
+  formatCount,
+  formatDifference,
+  formatDuration,
+  formatNumber,
+  formatTime,
+} from "@/lib/format";
 import { nthColor } from "@/runs/colors";
-import type { ChartSpec } from "./charts";
+import { type ChartSpec, titleOf } from "./charts";
 import type { Curve } from "./curves";
 import type { Axis } from "./settings";
 
 const DASHES = [undefined, [6, 3], [1.5, 2.5], [8, 3, 1.5, 3], [12, 4], [3, 5]];
 
 export interface Look {
-  colorOf(owner: string): string;
+  owners: ReadonlyMap<string, { label: string; color: string }>;
+  /** The owner that the others are measured against. */
+  baseline?: string;
   band: "deviation" | "range";
   /** Set when the x axis is another scalar. */
   xTag?: string;
@@ -19,45 +28,78 @@ export interface Look {
 function spreadBand({ x, y, spread }: Curve, kind: Look["band"]): Trace["band"] {
   if (!spread) return undefined;
   // One run alone has no deviation.
-  const edge = (side: number) => y.map((mean, index) => mean + side * (spread.std[index] || 0));
-  const [lower, upper] = kind === "range" ? [spread.min, spread.max] : [edge(-1), edge(1)];
+  const edge = (side: number) => y.map((mean, index) => mean + side * (spread.drawn.std[index] || 0));
+  const [lower, upper] = kind === "range" ? [spread.drawn.min, spread.drawn.max] : [edge(-1), edge(1)];
   return [
     { x, y: lower },
     { x, y: upper },
   ];
 }
 
-function detailsOf({ x, points, spread }: Curve, look: Look): Trace["details"] {
+/** The logged value less the baseline's at the same x. Between two of the baseline's points, that is interpolated. */
+function difference({ x, y, raw = y }: Curve, index: number, baseline: Curve): string {
+  const [xs, values] = [baseline.x, baseline.raw ?? baseline.y];
+  const same = xs.indexOf(x[index]);
+  if (same >= 0) return formatDifference(raw[index] - values[same]);
+  const after = xs.findIndex((end, at) => xs[at - 1] < x[index] && x[index] < end);
+  if (after < 0) return "";
+  const share = (x[index] - xs[after - 1]) / (xs[after] - xs[after - 1]);
+  return `≈ ${formatDifference(raw[index] - values[after - 1] - share * (values[after] - values[after - 1]))}`;
+}
+
+function detailsOf(curve: Curve, baseline: Curve | undefined, look: Look): Trace["details"] {
+  const { x, points, spread } = curve;
   const stepwise = look.axis === "step" && !look.xTag;
   return (index) => {
     const cells: Record<string, string> = {};
+    if (baseline) cells["Δ baseline"] = baseline === curve ? "baseline" : difference(curve, index, baseline);
     if (spread) {
-      cells.Deviation = spread.count[index] > 1 ? formatNumber(spread.std[index], 3) : "";
-      cells.Range = `${formatNumber(spread.min[index], 4)} to ${formatNumber(spread.max[index], 4)}`;
+      const ends = [spread.logged.min[index], spread.logged.max[index]];
+      cells.Deviation = spread.count[index] > 1 ? formatNumber(spread.logged.std[index], 3) : "";
+      cells.Range = ends.map((end) => formatNumber(end, digitsFor(ends))).join(" to ");
       cells.Runs = formatCount(spread.count[index]);
     }
+    if (look.axis === "write") cells.Write = formatCount(x[index]);
     if (look.xTag) cells[`x: ${look.xTag}`] = formatNumber(x[index]);
     if (points || stepwise) cells.Step = formatCount((points?.steps ?? x)[index]);
     const time = points ? points.wallTimes[index] : x[index];
     if (look.axis === "wall_time") cells.Time = formatTime(time);
-    else if (points || !(stepwise || look.xTag)) cells.Elapsed = formatDuration(time - (points?.began ?? 0));
+    else if (points || look.axis === "relative") cells.Elapsed = formatDuration(time - (points?.began ?? 0));
     return cells;
   };
 }
 
 const hasOneOwner = (lines: readonly { owner: string }[]) =>
   lines.every(({ owner }) => owner === lines[0].owner);
+const dashAt = (position: number) => DASHES[position % DASHES.length];
+const drawnOf = (chart: ChartSpec, curves: readonly Curve[]) =>
+  curves.filter(({ tag, x }) => x.length && chart.tags.includes(tag));
 
-/** Colour tells runs apart and dashes tell tags apart, unless there is one run: then colour tells the tags. */
+/** The names of the jobs and ranks, from the latest job's first rank on: that one is drawn solid. */
+function lineNames(curves: readonly Curve[]): string[] {
+  const lines = curves.flatMap(({ line }) => line ?? []).sort((a, b) => b.job - a.job || a.rank - b.rank);
+  return [...new Set(lines.map(({ line }) => line))];
+}
+
+/**
+ * Colour tells runs apart, and dashes tell tags apart or, for one tag, its jobs and ranks.
+ * With several tags of one run, colour tells the tags.
+ */
 export function toTraces(chart: ChartSpec, curves: readonly Curve[], look: Look): Trace[] {
-  const lines = curves.filter(({ tag, x }) => x.length && chart.tags.includes(tag));
+  const lines = drawnOf(chart, curves);
   const manyTags = chart.tags.length > 1;
   const byTag = manyTags && hasOneOwner(lines);
+  const names = lineNames(lines);
+  const rankOf = ({ line }: Curve) => (line ? names.indexOf(line.line) : 0);
+  const baselines = lines
+    .filter(({ owner }) => owner === look.baseline)
+    .sort((a, b) => rankOf(a) - rankOf(b));
   const bounds = new Map(
     chart.bands?.length ? curves.map((curve) => [`${curve.owner}\0${curve.tag}`, curve]) : [],
   );
   return lines.map((curve) => {
     const { owner, tag, x, y, raw } = curve;
+    const { label = owner, color = "" } = look.owners.get(owner) ?? {};
     const position = chart.tags.indexOf(tag);
     const margin = chart.bands?.find(({ value }) => value === tag);
     const [lower, upper] = [margin?.lower, margin?.upper].map(
@@ -68,9 +110,10 @@ export function toTraces(chart: ChartSpec, curves: readonly Curve[], look: Look)
       x,
       y,
       raw,
-      label: byTag ? tag : manyTags ? `${owner} · ${tag}` : owner,
-      color: byTag ? nthColor(position) : look.colorOf(owner),
-      dash: byTag ? undefined : DASHES[position % DASHES.length],
+      label: [!byTag && label, manyTags && titleOf(tag), curve.line?.line].filter(Boolean).join(" · "),
+      color: byTag ? nthColor(position) : color,
+      dash: dashAt(manyTags && !byTag ? position : rankOf(curve)),
+      valueTitle: curve.spread && "Mean",
       band:
         lower && upper
           ? [
@@ -78,23 +121,29 @@ export function toTraces(chart: ChartSpec, curves: readonly Curve[], look: Look)
               { x: upper.x, y: upper.y },
             ]
           : spreadBand(curve, look.band),
-      details: detailsOf(curve, look),
+      details: detailsOf(
+        curve,
+        baselines.find((other) => other.tag === tag),
+        look,
+      ),
     };
   });
 }
 
-/** What the dashes mean and, with `owners`, what the colours do. In the grid, the run list tells those. */
-export function legendOf(chart: ChartSpec, traces: readonly Trace[], owners: boolean): LegendEntry[] {
+/** What the dashes mean and, with `labelOf`, what the colours do. In the grid, the run list tells those. */
+export function legendOf(
+  chart: ChartSpec,
+  curves: readonly Curve[],
+  traces: readonly Trace[],
+  labelOf?: (owner: string) => string,
+): LegendEntry[] {
   const manyTags = chart.tags.length > 1;
-  if (manyTags && hasOneOwner(traces)) return traces.map(({ label, color }) => ({ label, color }));
-  const tags = chart.tags.map((label, position) => ({
-    label,
-    color: "currentColor",
-    dash: DASHES[position % DASHES.length],
-  }));
-  const colors = new Map(owners ? traces.map(({ owner, color }) => [owner, color]) : []);
+  if (manyTags && hasOneOwner(traces))
+    return traces.map(({ label, color, dash }) => ({ label, color, dash }));
+  const dashed = manyTags ? chart.tags.map(titleOf) : lineNames(drawnOf(chart, curves));
+  const colors = new Map(traces.map(({ owner, color }) => [owner, color]));
   return [
-    ...(manyTags ? tags : []),
-    ...Array.from(colors, ([owner, color]) => ({ label: owner, owner, color })),
+    ...dashed.map((label, position) => ({ label, color: "currentColor", dash: dashAt(position) })),
+    ...(labelOf ? Array.from(colors, ([owner, color]) => ({ label: labelOf(owner), owner, color })) : []),
   ];
 }

@@ -5,6 +5,7 @@ import type { Params } from "@/api/client";
 import { download } from "@/api/download";
 import { useRuns } from "@/runs/useRuns";
 import { Dialog } from "@/ui";
+import type { ReadAs } from "./settings";
 
 export const FORMATS = { csv: "CSV", jsonl: "JSON Lines", parquet: "Parquet" };
 
@@ -18,8 +19,8 @@ export function useDownload() {
   });
   return {
     starting: isPending,
-    download: (format: Format, tag?: readonly string[], allWrites = false) =>
-      mutate({ format, run: param, tag, all_writes: allWrites }),
+    download: (format: Format, tag?: readonly string[], readAs: ReadAs = "auto", lines = false) =>
+      mutate({ format, run: param, tag, read_as: readAs, line_column: lines }),
     failure: error && (
       <Dialog title="Could not download" onClose={reset}>
         <p role="alert">{error.message}</p>

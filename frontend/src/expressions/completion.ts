@@ -1,10 +1,10 @@
-/** Complete the names of columns in a filter. */
+/** Complete the names of columns and tags in an expression. */
 
 const MAX_SUGGESTIONS = 8;
 const WORD = "[^\\s<>=!~≠≤≥&|()[\\],\"'`“‘]";
 const RESERVED = /^(?:and|or|not|in|contains|true|false|nan|-?inf|[-+]?[\d_.]+(?:e[-+]?\d*)?)$/i;
 
-/** A name as a filter must spell it. */
+/** A name as an expression must spell it. */
 export function quoteName(name: string): string {
   return new RegExp(`^${WORD}+$`).test(name) && !RESERVED.test(name)
     ? name

@@ -1,0 +1,49 @@
+/** Whether a run is going, and how far it has come. */
+import { CircleCheck, CirclePause, CirclePlay, CircleX } from "lucide-react";
+import { formatAge, formatCount, formatDuration } from "@/lib/format";
+import { createStore, useStore } from "@/lib/store";
+import styles from "./runs.module.css";
+import type { Run } from "./useRuns";
+
+const ICONS = { running: CirclePlay, finished: CircleCheck, failed: CircleX, stopped: CirclePause };
+const TICK_MS = 30_000;
+
+const ticks = createStore(0);
+setInterval(() => ticks.set(ticks.get() + 1), TICK_MS);
+
+/** The time since a wall time, which keeps up with the clock. */
+export function Age({ time }: { time: number }) {
+  useStore(ticks);
+  return formatAge(time);
+}
+
+/** The state, and while there is more to do, the progress. */
+export function stateText({ state, progress, seconds_left }: Run): string {
+  const share = progress !== null && state !== "finished" ? ` ${Math.floor(100 * progress)}%` : "";
+  const left =
+    seconds_left !== null && state === "running" ? `, ${formatDuration(Math.ceil(seconds_left))} left` : "";
+  return state + share + left;
+}
+
+export function StateIcon({ run }: { run: Run }) {
+  const Icon = ICONS[run.state];
+  return (
+    <span className={styles.icon} data-state={run.state} title={stateText(run)}>
+      <Icon size={12} />
+    </span>
+  );
+}
+
+/** One line, which loses its end where room is short. */
+export function RunState({ run }: { run: Run }) {
+  const step = run.last_step === null ? "" : ` · step ${formatCount(run.last_step)}`;
+  return (
+    <small className={styles.state} title={`${stateText(run)}${step} · last point ${formatAge(run.updated)}`}>
+      <StateIcon run={run} />
+      <span>
+        {stateText(run)}
+        {step} · <Age time={run.updated} />
+      </span>
+    </small>
+  );
+}
