@@ -38,7 +38,7 @@ export function nameSplitter(names: Iterable<string>): (name: string) => NamePar
       const last = done.at(-1);
       return last?.telling === part.telling
         ? done.with(-1, { ...last, text: last.text + part.text })
-        : [...done, part];
+        : done.concat(part);
     }, []);
   return (name) =>
     merged(

@@ -119,8 +119,7 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
             download(
               "csv",
               chart.tags,
-              readAs,
-              state.curves.some(({ line }) => line),
+              readAs
             )
           }
         >

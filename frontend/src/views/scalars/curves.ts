@@ -27,6 +27,8 @@ export interface Curve {
   /** Its steps do not order it. */
   unordered?: boolean;
   smoothingError?: number;
+  /** Its runs were reduced before they were averaged. */
+  approximate?: boolean;
   resumes?: { x: number; step: number; replaced: number }[];
   points?: { steps: number[]; wallTimes: number[]; began: number };
   /** The band follows `drawn`, which may be smoothed. The tooltip quotes `logged`. */
@@ -56,6 +58,7 @@ async function fetchGroups(params: CurveRequest, signal: AbortSignal) {
       y: drawn.mean,
       raw: drawn === logged ? undefined : logged.mean,
       replaced: each.replaced,
+      approximate: each.approximate,
       unordered: each.order === "write",
       spread: { drawn, logged, count: each.count },
     };

@@ -79,7 +79,10 @@ export function useChart(chart: ChartSpec, full: boolean) {
         data?.axis === "write"
           ? label + (data.switched && !otherAxis ? ": steps repeat or go back" : "")
           : undefined,
-      notices: worst ? [`smoothed to within ${formatNumber(worst, 2)}`] : [],
+      notices: [
+...(worst ? [`smoothed to within ${formatNumber(worst, 2)}`] : []),
+...(data?.curves.some(({ approximate }) => approximate) ? ["approximate: zoom in"] : []),
+],
       logX,
       logY,
       ignoreOutliers,

@@ -19,8 +19,8 @@ export function useDownload() {
   });
   return {
     starting: isPending,
-    download: (format: Format, tag?: readonly string[], readAs: ReadAs = "auto", lines = false) =>
-      mutate({ format, run: param, tag, read_as: readAs, line_column: lines }),
+    download: (format: Format, tag?: readonly string[], readAs: ReadAs = "auto") =>
+      mutate({ format, run: param, tag, read_as: readAs, all_lines: true }),
     failure: error && (
       <Dialog title="Could not download" onClose={reset}>
         <p role="alert">{error.message}</p>
