@@ -58,7 +58,7 @@ interface ChartActionsProps {
 }
 
 export function ChartActions({ chart, state, children }: ChartActionsProps) {
-  const { figure, zoom, hasOwnZoom, setZoom, shareZoom, toggleLogY, grouped, readAs, byWrite } = state;
+  const { figure, zoom, hasOwnZoom, setZoom, shareZoom, toggleLogY, grouped, readAs, switched } = state;
   const [pinned, togglePin] = useListed("pin", chart.id);
   const [combining, setCombining] = useState(false);
   const [smoothing] = useSmoothing();
@@ -112,17 +112,7 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
         <MenuItem icon={FileImage} disabled={empty} onClick={() => savePicture("png")}>
           Save as PNG
         </MenuItem>
-        <MenuItem
-          icon={Sheet}
-          disabled={empty}
-          onClick={() =>
-            download(
-              "csv",
-              chart.tags,
-              readAs
-            )
-          }
-        >
+        <MenuItem icon={Sheet} disabled={empty} onClick={() => download("csv", chart.tags, readAs)}>
           Save points as CSV
         </MenuItem>
         {otherDerived.length < derived.length && (
@@ -137,8 +127,8 @@ export function ChartActions({ chart, state, children }: ChartActionsProps) {
           </MenuItem>
         ))}
         <MenuHeading>X axis of this chart</MenuHeading>
-        <MenuItem checked={byWrite === true} disabled={byWrite === undefined} onClick={state.toggleByWrite}>
-          Write order in place of steps
+        <MenuItem checked={switched === true} disabled={switched === undefined} onClick={state.toggleAxis}>
+          {chart.xTag ?? "Write order"} in place of steps
         </MenuItem>
       </Menu>
       {combining && <CombineTags chart={chart} onClose={() => setCombining(false)} />}

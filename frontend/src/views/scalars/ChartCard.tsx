@@ -23,10 +23,11 @@ interface Parts {
 }
 
 function Badges({ chart, state }: Parts) {
-  const { curves, omittedRuns, readAs, setReadAs, byWrite, toggleByWrite } = state;
+  const { curves, omittedRuns, readAs, setReadAs, switched, toggleAxis } = state;
   const replaced = curves.reduce((sum, curve) => sum + curve.replaced, 0);
   const allWrites = readAs === "writes";
-  const unordered = byWrite === false && !allWrites ? curves.filter((curve) => curve.unordered).length : 0;
+  const unordered =
+    switched === false && !chart.xTag && !allWrites ? curves.filter((curve) => curve.unordered).length : 0;
   const hint = allWrites
     ? "Showing every write, in the order written. Click to show only the points that stand."
     : `A resume went back to an earlier step, and replaced ${plural(replaced, "point")}. Click to show all writes.`;
@@ -56,7 +57,7 @@ function Badges({ chart, state }: Parts) {
         <Tooltip
           text={`The steps of ${plural(unordered, "line")} repeat or go back. Click to draw in write order.`}
         >
-          <Button variant="ghost" small icon={ListOrdered} onClick={toggleByWrite}>
+          <Button variant="ghost" small icon={ListOrdered} onClick={toggleAxis}>
             {formatCount(unordered)} unordered
           </Button>
         </Tooltip>
@@ -85,7 +86,9 @@ function Body({ chart, state, legend }: Parts & { legend: boolean }) {
   );
   const nothing = xTag
     ? `No selected run has both this and ${xTag} at the same steps.`
-    : "No selected run has points here.";
+    : state.curves.some(({ x }) => x.length)
+      ? "These logs hold no times. Choose another x axis."
+      : "No selected run has points here.";
   return (
     <>
       <LineChart figure={figure} markers={markers} busy={busy && !error} onZoom={setZoom}>

@@ -15,6 +15,8 @@ export interface ChartSpec {
   bands?: readonly Schema<"LayoutBand">[];
   /** Tags that a layout's patterns match beyond the limit. */
   omitted?: number;
+  /** The scalar that its writer declared as its x axis. */
+  xTag?: string;
   /** In place of the selected runs. */
   runs?: readonly string[];
 }
@@ -69,8 +71,8 @@ export function findChart(
 }
 
 const BOOKKEEPING =
-  /(^|\/)epochs?$|(^|[^a-z])(lr(?![a-z])|learning.?rate|runtime|per.second|throughput|sps$|fps$|flos|global.step|total.timesteps)/i;
+  /^system\/|(^|\/)epochs?$|(^|[^a-z])(lr(?![a-z])|learning.?rate|runtime|per.second|throughput|sps$|fps$|flos|global.step|total.timesteps)/i;
 
-/** Counters, learning rates and throughput come after what a training achieved. */
+/** Counters, learning rates, throughput and the machine's load come after what a training achieved. */
 export const byImportance = (tags: readonly string[]) =>
   tags.toSorted((a, b) => Number(BOOKKEEPING.test(a)) - Number(BOOKKEEPING.test(b)));

@@ -77,7 +77,10 @@ async function fetchRuns(params: CurveRequest, signal: AbortSignal) {
     const [wallTimes, values] = [numbers(each.wall_times), numbers(each.values)];
     const began = Number(each.first_wall_time);
     const place = (step: number, time: number, position = 0) =>
-      ({ step, wall_time: time, relative: time - began, write: position })[axis];
+      // A wall time of 0 is none, as in a CSV file.
+      ({ step, wall_time: time || Number.NaN, relative: time ? time - began : Number.NaN, write: position })[
+        axis
+      ];
     const x =
       "x" in each
         ? numbers(each.x)
@@ -111,14 +114,16 @@ export function needsWriteOrder(curves: readonly Curve[], allWrites: boolean): b
 }
 
 export interface Choices {
-  /** The user overruled the choice between steps and write order. */
+  /** The scalar that the writer declared as the x axis. */
+  declared?: string;
+  /** The user overruled the choice between steps and that, or write order. */
   otherAxis: boolean;
   /** The range is the chart's own, so it holds on either of those. One that all charts share is in steps. */
   ownRange: boolean;
 }
 
 /**
- * Where steps cannot order the curves, write order takes the step axis's place. `byWrite` is the first guess at that.
+ * A declared axis takes the place of steps, and so does write order where steps cannot order the curves (`byWrite` is a first guess).
  * The answer names its axis, as it stays on show while one for another axis loads.
  */
 export async function fetchCurves(
@@ -131,11 +136,14 @@ export async function fetchCurves(
   const stepwise = params.x === "step" && !params.x_tag;
   async function fetchAlong(switched: boolean) {
     const range = choices.ownRange ? {} : { x_min: undefined, x_max: undefined };
-    const asked: CurveRequest = switched ? { ...params, ...range, x: "write" } : params;
+    const asked: CurveRequest = switched
+      ? { ...params, ...range, ...(choices.declared ? { x_tag: choices.declared } : { x: "write" }) }
+      : params;
     const found = await (params.group ? fetchGroups : fetchRuns)(asked, signal);
-    return { axis: asked.x, xTag: params.x_tag, stepwise, switched, ...found };
+    return { axis: asked.x, xTag: asked.x_tag, stepwise, switched, ...found };
   }
   return QUEUES[heavy ? "heavy" : "light"](async () => {
+    if (choices.declared) return fetchAlong(stepwise && !choices.otherAxis);
     const first = await fetchAlong(stepwise && byWrite);
     const switched =
       stepwise && needsWriteOrder(first.curves, params.read_as === "writes") !== choices.otherAxis;

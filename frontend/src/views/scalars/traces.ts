@@ -63,6 +63,7 @@ function detailsOf(curve: Curve, baseline: Curve | undefined, look: Look): Trace
     if (look.xTag) cells[`x: ${look.xTag}`] = formatNumber(x[index]);
     if (points || stepwise) cells.Step = formatCount((points?.steps ?? x)[index]);
     const time = points ? points.wallTimes[index] : x[index];
+    if (points && !time) return cells;
     if (look.axis === "wall_time") cells.Time = formatTime(time);
     else if (points || look.axis === "relative") cells.Elapsed = formatDuration(time - (points?.began ?? 0));
     return cells;
@@ -73,7 +74,7 @@ const hasOneOwner = (lines: readonly { owner: string }[]) =>
   lines.every(({ owner }) => owner === lines[0].owner);
 const dashAt = (position: number) => DASHES[position % DASHES.length];
 const drawnOf = (chart: ChartSpec, curves: readonly Curve[]) =>
-  curves.filter(({ tag, x }) => x.length && chart.tags.includes(tag));
+  curves.filter(({ tag, x }) => x.some(Number.isFinite) && chart.tags.includes(tag));
 
 /** The names of the jobs and ranks, from the latest job's first rank on: that one is drawn solid. */
 function lineNames(curves: readonly Curve[]): string[] {

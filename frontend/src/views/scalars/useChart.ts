@@ -27,8 +27,9 @@ function useZoom(id: string) {
 export function useChart(chart: ChartSpec, full: boolean) {
   const zooming = useZoom(chart.id);
   const [readAs, setReadAs] = settings.useReadAs(chart.id);
-  const [otherAxis, toggleAxis] = settings.useListed("other_axis", chart.id);
+  const [otherAxis, toggleOtherAxis] = settings.useListed("other_axis", chart.id);
   const { data, error, busy } = useCurves(chart, full, zooming.zoom, readAs, {
+    declared: chart.xTag,
     otherAxis,
     ownRange: zooming.hasOwnZoom,
   });
@@ -69,20 +70,19 @@ export function useChart(chart: ChartSpec, full: boolean) {
     const { kind, label } = data?.xTag
       ? { kind: "number" as const, label: data.xTag }
       : settings.AXES[data?.axis ?? "step"];
+    const byWrite = data?.axis === "write";
+    const why = byWrite && data.switched && !otherAxis ? ": steps repeat or go back" : "";
     const [, worst] = rangeOf(data?.curves.map(({ smoothingError }) => smoothingError) ?? []);
     return {
       title: chart.title,
       traces,
       xKind: kind,
       xLabel: label,
-      xTitle:
-        data?.axis === "write"
-          ? label + (data.switched && !otherAxis ? ": steps repeat or go back" : "")
-          : undefined,
+      xTitle: byWrite || data?.switched ? label + why : undefined,
       notices: [
-...(worst ? [`smoothed to within ${formatNumber(worst, 2)}`] : []),
-...(data?.curves.some(({ approximate }) => approximate) ? ["approximate: zoom in"] : []),
-],
+        ...(worst ? [`smoothed to within ${formatNumber(worst, 2)}`] : []),
+        ...(data?.curves.some(({ approximate }) => approximate) ? ["approximate: zoom in"] : []),
+      ],
       logX,
       logY,
       ignoreOutliers,
@@ -103,11 +103,11 @@ export function useChart(chart: ChartSpec, full: boolean) {
     omittedRuns: data?.omittedRuns ?? 0,
     readAs,
     setReadAs,
-    /** Whether write order stands in for steps. Undefined where the x axis is neither. */
-    byWrite: data?.stepwise ? data.switched : undefined,
-    toggleByWrite() {
+    /** Whether write order, or the declared axis, stands in for steps. Undefined where the x axis is neither. */
+    switched: data?.stepwise ? data.switched : undefined,
+    toggleAxis() {
       if (zooming.hasOwnZoom) zooming.setZoom(undefined);
-      toggleAxis();
+      toggleOtherAxis();
     },
     toggleLogY,
   };

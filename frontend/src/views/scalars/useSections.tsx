@@ -1,5 +1,5 @@
 /** Which charts the view has, and in what order. */
-import { useMemo } from "react";
+import { useCallback, useMemo } from "react";
 import { useApi } from "@/api/useApi";
 import { useSame } from "@/lib/hooks";
 import { matcher } from "@/lib/names";
@@ -45,15 +45,31 @@ export function useSections(tags: Tags) {
   const losses = useSame(shown(data?.training_loss, data?.validation_loss));
   const results = useSame(shown(...losses, data?.main?.replace(/^\w+:/, "")));
 
+  const axes = useSame(useApi("/sources/axes", { run: useRuns().param }).data?.axes);
+  const withAxis = useCallback(
+    (chart: ChartSpec): ChartSpec => {
+      const [xTag, ...others] = new Set(
+        chart.tags.map((tag) => (axes && Object.hasOwn(axes, tag) ? axes[tag] : undefined)),
+      );
+      return xTag && !others.length ? { ...chart, xTag } : chart;
+    },
+    [axes],
+  );
   const custom = useMemo(() => layouts.flatMap(({ items }) => items), [layouts]);
-  const opened = useMemo(() => open && findChart(open, custom, known), [open, custom, known]);
+  const opened = useMemo(
+    () => open && withAxis(findChart(open, custom, known)),
+    [open, custom, known, withAxis],
+  );
   const charts = useMemo(
-    () => byImportance(matching.filter((tag) => !results.includes(tag))).map(tagChart),
-    [matching, results],
+    () =>
+      byImportance(matching.filter((tag) => !results.includes(tag)))
+        .map(tagChart)
+        .map(withAxis),
+    [matching, results, withAxis],
   );
   const leading = useMemo(() => {
     const matches = matcher(search);
-    const find = (id: string) => findChart(id, custom, known);
+    const find = (id: string) => withAxis(findChart(id, custom, known));
     const found = (items: readonly ChartSpec[]) =>
       items.filter((chart) => [chart.title, ...chart.tags].some(matches));
     const isPair = losses.length === 2;
@@ -67,7 +83,7 @@ export function useSections(tags: Tags) {
       },
       ...layouts.map((section) => ({ ...section, items: found(section.items) })),
     ];
-  }, [pins, derived, losses, results, paired, custom, layouts, known, search]);
+  }, [pins, derived, losses, results, paired, custom, layouts, known, search, withAxis]);
 
   // Until the losses are known, the charts would be laid out only to move again.
   return { ready: Boolean(data ?? error), leading, charts, opened };
