@@ -19,9 +19,11 @@ export function Age({ time }: { time: number }) {
 
 /** The state, and while there is more to do, the progress. */
 export function stateText({ state, progress, seconds_left }: Run): string {
-  const share = progress !== null && state !== "finished" ? ` ${Math.floor(100 * progress)}%` : "";
+  const share = progress !== null && state !== "finished" ? ` ${Math.floor(100 * Number(progress))}%` : "";
   const left =
-    seconds_left !== null && state === "running" ? `, ${formatDuration(Math.ceil(seconds_left))} left` : "";
+    seconds_left !== null && state === "running"
+      ? `, ${formatDuration(Math.ceil(Number(seconds_left)))} left`
+      : "";
   return state + share + left;
 }
 

@@ -16,7 +16,7 @@ import { GroupingContext } from "./useGrouping";
 /** In a larger crowd, only the run in focus has markers: more would hide the lines. */
 const MAX_MARKED_RUNS = 100;
 
-/** Several ranks, jobs or writes may share a finding's step. It is about the worst of them: not finite, or else highest. */
+/** Several writes may share a finding's step. It is about the worst of them: not finite, or else highest. */
 export function locate(
   step: number,
   curves: readonly Curve[],
@@ -61,8 +61,14 @@ export function useMarkers(
       (shown && findings?.filter(({ run, tag }) => chart.tags.includes(tag) && selected.includes(run))) || [];
     const found = own.flatMap((finding): Marker | [] => {
       const { run, tag, step, message } = finding;
+      if (finding.kind === "slowdown" || finding.replaced) return []; // Neither is a point of this curve.
       const owner = grouping?.groupOf(run) ?? run;
-      const lines = curves.filter((curve) => curve.owner === owner && curve.tag === tag);
+      const lines = curves.filter(
+        (curve) =>
+          curve.owner === owner &&
+          curve.tag === tag &&
+          (!finding.line || !curve.line || curve.line.line === finding.line),
+      );
       const place = locate(step, lines, figure.xLabel === AXES.step.label);
       const trace = place && byValues.get(place.curve.y);
       if (!trace) return [];
