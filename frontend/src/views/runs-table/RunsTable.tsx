@@ -196,13 +196,16 @@ function Head({
           <Checkbox aria-label="Select all" checked={all} onChange={() => (all ? select([]) : selectAll())} />
         </SortHeading>
         {noted && <th scope="col">Labels and notes</th>}
-        {columns.map(({ id, numeric, span }) => (
+        {columns.map(({ id, numeric, span, base }) => (
           <SortHeading
             key={id}
             column={id}
             text={headingsOf(id)[1]}
             sort={sort}
             data-numeric={numeric || undefined}
+            style={{
+              paddingRight: isMetric(id) && typeof base === "number" ? 10 + DIFFERENCE_WIDTH : undefined,
+            }}
             data-first={span > 0 || undefined}
           />
         ))}

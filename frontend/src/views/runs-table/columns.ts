@@ -21,7 +21,8 @@ export const RUN_COLUMNS: Record<string, string> = {
 const METRIC_SOURCES = ["last", "min", "min_step", "max", "max_step", "at"];
 
 export const isColumn = (text: unknown): text is string =>
-  typeof text === "string" && /^(hparam|last|min|max|min_step|max_step|at|run):/.test(text);
+  typeof text === "string" &&
+  (/^(hparam|last|min|max|min_step|max_step|at):/.test(text) || Object.hasOwn(RUN_COLUMNS, text));
 export const sourceOf = (column: string) => column.slice(0, column.indexOf(":"));
 const AT = /@((?:min|max):.*)$/s;
 /** The hyperparameter or the metric. */

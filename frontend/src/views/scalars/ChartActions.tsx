@@ -1,4 +1,5 @@
 /** The buttons of one chart. */
+
 import {
   ChartSpline,
   Ellipsis,
@@ -16,8 +17,8 @@ import { savePng, saveSvg } from "@/lib/save";
 import { updateUrl } from "@/state/url";
 import { IconButton, Menu, MenuHeading, MenuItem } from "@/ui";
 import { type ChartSpec, combinedId, derivedTag, MAX_TAGS_IN_CHART } from "./charts";
+import { AUTO_SMOOTHING } from "./curves";
 import {
-  AUTO_SMOOTHING,
   READINGS,
   type ReadAs,
   useBand,

@@ -1,4 +1,5 @@
 /** The controls that act on every chart. */
+
 import { Download, SlidersHorizontal, X } from "lucide-react";
 import { useState } from "react";
 import { formatDuration, formatNumber, formatTime } from "@/lib/format";
@@ -18,6 +19,7 @@ import {
   Switch,
   TextInput,
 } from "@/ui";
+import { AUTO_SMOOTHING, MIN_SMOOTHED_POINTS } from "./curves";
 import styles from "./scalars.module.css";
 import * as settings from "./settings";
 import { TagPicker } from "./TagPicker";
@@ -40,7 +42,7 @@ function Smoothing() {
         min={0}
         max={0.99}
         step={0.01}
-        value={weight ?? settings.AUTO_SMOOTHING}
+        value={weight ?? AUTO_SMOOTHING}
         onChange={setWeight}
       />
       <TextInput
@@ -49,7 +51,7 @@ function Smoothing() {
         className={styles.weight}
         value={draft ?? String(weight ?? "")}
         placeholder="auto"
-        title={`Left empty: ${settings.AUTO_SMOOTHING} for curves of ${settings.MIN_SMOOTHED_POINTS} points or more, and none for shorter ones`}
+        title={`Left empty: ${AUTO_SMOOTHING} for curves of ${MIN_SMOOTHED_POINTS} points or more, and none for shorter ones`}
         invalid={draft !== undefined && !valid(draft)}
         onBlur={() => setDraft(undefined)}
         onChange={(typed) => {

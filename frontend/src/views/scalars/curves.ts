@@ -1,7 +1,11 @@
 /** Fetch a chart's curves, whichever route serves them. */
 import { type Answer, type Params, request } from "@/api/client";
 import { queue } from "@/lib/queue";
-import { AUTO_SMOOTHING, type Axis, MIN_SMOOTHED_POINTS } from "./settings";
+import type { Axis } from "./settings";
+
+export const AUTO_SMOOTHING = 0.6;
+/** That average lags by a point and a half, which would bend a curve with fewer points than this. */
+export const MIN_SMOOTHED_POINTS = 100;
 
 /** Requests wait here, so that a chart which scrolls away can drop its own. Heavy ones only slow each other. */
 const QUEUES = { light: queue(4), heavy: queue(1) };

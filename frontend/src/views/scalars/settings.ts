@@ -19,9 +19,6 @@ import {
 import { formatRange, parseRange, readZoom, withZoom } from "./zoomKeys";
 
 export const MAX_SMOOTHING = 0.999;
-export const AUTO_SMOOTHING = 0.6;
-/** That average lags by a point and a half, which would bend a curve with fewer points than this. */
-export const MIN_SMOOTHED_POINTS = 100;
 
 export const AXES = {
   step: { kind: "step", label: "Step" },
