@@ -55,6 +55,8 @@ def test_hostile_names_stay_text(serve, page, tmp_path):
     server = serve(tmp_path, "--window-title", hostile("title"))
     note = {"run": [hostile("run")], "text": hostile("note"), "labels": ["<img class=injected>"]}
     assert page.request.put(f"{server.url}api/v1/notes", data=note).ok
+    for name in map(hostile, ("run", "ms")):  # A label would leave out the words that all names share.
+        assert page.request.put(f"{server.url}api/v1/trainings/label", data={"run": name, "label": name}).ok
     page.on("dialog", lambda dialog: page.errors.append("A script ran."))
     graphs = {graph["run"]: graph["id"] for graph in server.get("graphs")["graphs"]}
     ours, theirs = graphs[hostile("run")], graphs[hostile("other")]

@@ -115,7 +115,7 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     importance = page.get_by_role("region", name="Importance")
     expect(importance.get_by_role("rowheader").first).to_have_text("lr")
     expect(importance.get_by_role("note")).to_contain_text("Too few runs to be sure: 12")
-    expect(page.get_by_role("figure", name="val/accuracy against lr")).to_be_visible()
+    expect(page.get_by_role("figure", name="max(val/accuracy) against lr")).to_be_visible()
 
     set_filter(page, "lr < 1 and optimiser == 'sgd'")
     expect(page.get_by_role("alert").locator("mark")).to_have_text("optimiser")
@@ -124,7 +124,7 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     page.keyboard.type(" == 32 and seed == 0")
     expect(rows(page)).to_have_count(6)
 
-    axis = page.get_by_role("slider", name="Range of val/accuracy").bounding_box()
+    axis = page.get_by_role("slider", name="Range of max(val/accuracy)").bounding_box()
     page.mouse.move(axis["x"] + 12, axis["y"] + 2)
     page.mouse.down()
     page.mouse.move(axis["x"] + 12, axis["y"] + axis["height"] / 5, steps=2)
@@ -138,7 +138,7 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     button(page, "Columns").click()
     page.get_by_role("checkbox", name="min of train/loss").uncheck()
     expect(page.get_by_role("button", name=re.compile("Sort by .* of train.loss"))).to_have_text(
-        ["last", "max"]
+        ["last", "max", "at max(val/accuracy)"]
     )
 
     # As Keras does, this one keeps its curves in a run below its hyperparameters.
@@ -149,7 +149,7 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     expect(rows(page)).to_have_text(["late", "sgd_lr0.001_seed0"])
     go_to(page, "Scalars")
     page.reload()
-    expect(listed(page)).to_have_text(["late", "late/train", "sgd_lr0.001_seed0"])
+    expect(listed(page)).to_have_text(["late", "sgd_lr0.001_seed0"])
 
     go_to(page, "Runs")
     button(page, "Label or hide").click()
@@ -160,7 +160,7 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     page.keyboard.press("Escape")
     button(page, "Show every run").click()
     set_filter(page, "labels == 'old' and hidden")
-    expect(rows(page)).to_have_text(["late", "late/train", "sgd_lr0.001_seed0"])
+    expect(rows(page)).to_have_text(["late", "sgd_lr0.001_seed0"])
     go_to(page, "Scalars")
     button(page, "Clear the table's filter").click()
     expect(listed(page)).to_have_count(11)

@@ -84,7 +84,7 @@ def test_awkward_series_are_shown_and_explained(tmp_path, serve, page):
         log.scalars([(0, math.nan), (1, 3.0), (2, math.nan), (3, math.inf)], "gaps"),
         log.scalars([(step, 1000.0 if step == 7777 else step % 7) for step in range(20_000)], "long"),
         log.scalars([(7, 42.0)], "lone"),
-        log.scalars([*curve(0, 29, base=100), *curve(0, 9)], "redone"),
+        log.scalars([*curve(0, 30, base=100), *curve(1, 9)], "redone"),
     )
     broken = Log(tmp_path / "broken")
     broken.write(flip(broken.scalars([(0, 1.0)], "redone"), 20), broken.scalars([(1, 1.0)], "redone"))
@@ -94,7 +94,7 @@ def test_awkward_series_are_shown_and_explained(tmp_path, serve, page):
     assert chart(page, "lone").locator("canvas").evaluate(COUNT_PIXELS, [255, 0, 0]) > 15
     expect(chart(page, "gaps")).to_contain_text(re.compile(r"NaN.*\+∞"))
     page.get_by_role("button", name="30 replaced").click()
-    expect(chart(page, "redone").get_by_text("100", exact=True)).to_be_visible()
+    expect(chart(page, "redone").get_by_text("30", exact=True)).to_be_visible()
 
     expect(chart(page, "long").get_by_text("1,000")).to_be_visible()
     page.get_by_role("switch", name="Ignore outliers").check()

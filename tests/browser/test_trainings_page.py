@@ -136,7 +136,9 @@ def test_old_links_and_what_the_user_left_alone(project, serve, page):
     expect(page.get_by_role("checkbox", name="version_0")).not_to_be_checked()
 
     def colors():
-        return [page.get_by_role("checkbox", name=name).get_attribute("style") for name in ("version_1", "keras")]
+        return [
+            page.get_by_role("checkbox", name=name).get_attribute("style") for name in ("version_1", "keras")
+        ]
 
     before = colors()
     shutil.rmtree(project / "version_0")

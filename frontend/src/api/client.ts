@@ -47,7 +47,8 @@ export class ApiError extends Error {
 
 export function apiUrl<P extends Path>(path: P, params?: Params<P>): string {
   // The page shows trainings throughout. A route that has no runs ignores this.
-  const query = new URLSearchParams({ by: "training" });
+  // Graphs stay with their folders, as their ids, which links hold, follow from those.
+  const query = new URLSearchParams(path.startsWith("/graphs") ? {} : { by: "training" });
   for (const [key, value] of Object.entries(params ?? {})) {
     for (const item of [value ?? []].flat()) query.append(key, String(item));
   }

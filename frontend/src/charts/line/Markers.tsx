@@ -25,7 +25,7 @@ export function Markers({ markers, frame }: { markers: readonly Marker[]; frame:
     );
     if (free) placed.push({ marker, left, top });
   }
-  return placed.map(({ marker: { trace, text, kind, active, onClick }, left, top }) => (
+  return placed.map(({ marker: { trace, text, kind = "finding", active, onClick }, left, top }) => (
     <Tooltip key={text} text={text}>
       <button
         type="button"

@@ -56,8 +56,8 @@ export interface Marker {
   trace: Trace;
   x: number;
   text: string;
-  /** A finding is a button above its point. A resume is a mark on the line. */
-  kind: "finding" | "resume";
+  /** A finding, the default, is a button above its point. A resume is a mark on the line. */
+  kind?: "finding" | "resume";
   active?: boolean;
   onClick?(): void;
 }

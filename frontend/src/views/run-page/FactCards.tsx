@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { Answer } from "@/api/client";
 import { Facts } from "@/charts";
-import { formatBytes, formatCount, formatNumber, formatTime, plural } from "@/lib/format";
+import { digitsFor, formatBytes, formatCount, formatNumber, formatTime, plural } from "@/lib/format";
 import { compareNames, matcher } from "@/lib/names";
 import { Badge, Button, Card, SearchInput } from "@/ui";
 import table from "@/ui/table.module.css";
@@ -57,12 +57,17 @@ export function SettingsCards({ overview: { run, lineage } }: { overview: Overvi
   return (
     <>
       <FactCard title="Hyperparameters" facts={factsOf(run.hparams, String)} />
-      <FactCard title="Metrics" facts={factsOf(run.metrics, (value) => formatNumber(value, 7))} />
+      <FactCard
+        title="Metrics"
+        facts={factsOf(run.metrics, (value) => formatNumber(value, digitsFor([Number(value)], 6, 9)))}
+      />
       <FactCard
         title="Lineage"
         facts={[
           ...known("Network", training?.network, String),
-          ...known("Loss of the last batch", training?.loss, (loss) => formatNumber(loss, 7)),
+          ...known("Loss of the last batch", training?.loss, (loss) =>
+            formatNumber(loss, digitsFor([Number(loss)], 6, 9)),
+          ),
           ...known("Training data", training?.dataset_path, String),
           ...known("Training set", training?.dataset_size, samples),
           ...known("Evaluation data", evaluation?.dataset_path, String),

@@ -1,4 +1,5 @@
 /** A card for each kind of data in a run, leading to its view. */
+
 import { CircleHelp } from "lucide-react";
 import type { Schema } from "@/api/client";
 import { useApi } from "@/api/useApi";
@@ -6,6 +7,7 @@ import { allViews, findView } from "@/app/registry";
 import { ViewLink } from "@/app/ViewLink";
 import type { View } from "@/app/view";
 import { digitsFor, formatCount, formatNumber, plural } from "@/lib/format";
+import { useRuns } from "@/runs/useRuns";
 import type { UrlChanges } from "@/state/url";
 import { Badge, Card } from "@/ui";
 import styles from "./run.module.css";
@@ -66,7 +68,9 @@ export function KindCards({ run, kinds }: { run: string; kinds: readonly Kind[] 
 }
 
 function GraphCard({ run, view }: { run: string; view: View }) {
-  const graphs = useApi("/graphs", { run }, { keepPrevious: false }).data?.graphs ?? [];
+  const graphs =
+    useApi("/graphs", { run: useRuns().byName.get(run)?.folders ?? [] }, { keepPrevious: false }).data
+      ?.graphs ?? [];
   const rows = graphs.map(({ id, name, format_title }) => ({
     name,
     note: format_title,

@@ -48,8 +48,7 @@ export function titleOf(column: string): string {
 export function headingsOf(column: string): [upper: string, lower: string] {
   if (!isMetric(column)) return [isHparam(column) ? "Hyperparameters" : "Progress", titleOf(column)];
   const [source, name] = [sourceOf(column), nameOf(column)];
-  const lower =
-    source === "at" ? titleOf(column).slice(name.length + 1) : source.replace(/(.*)_step/, "step of $1");
+  const lower = source === "at" ? titleOf(column).slice(name.length + 1) : source.replace("_", " ");
   return [name.replace(/^=/, ""), lower];
 }
 

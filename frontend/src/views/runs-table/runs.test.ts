@@ -64,7 +64,7 @@ describe("columns", () => {
         headingsOf(column).join(": "),
       ),
     ).toEqual([
-      ...["last", "min", "step of min", "max"].map((lower) => `eval_loss: ${lower}`),
+      ...["last", "min", "min step", "max"].map((lower) => `eval_loss: ${lower}`),
       "Hyperparameters: h150",
       ...["state", "step", "last point"].map((lower) => `Progress: ${lower}`),
       ...["last", "min", "max", "at min(eval_loss)"].map((lower) => `eval_acc: ${lower}`),

@@ -39,6 +39,18 @@ export function locate(
   return curve && { curve, x: curve.x[nearestIndex(curve.points?.steps ?? [], step)] };
 }
 
+/** Its own resumes, and its first point in each folder that the training went on in with no step going back. */
+function resumesOf({ x, points, resumes = [] }: Curve, folderStarts: readonly number[]) {
+  const steps = points?.steps ?? [];
+  const seamless = folderStarts.flatMap((step) => {
+    const index = steps.findIndex((each) => each >= step);
+    return index > 0 && !resumes.some((each) => each.step > steps[index - 1] && each.step <= steps[index])
+      ? { x: x[index], step, replaced: 0 }
+      : [];
+  });
+  return [...resumes, ...seamless];
+}
+
 export function useMarkers(
   chart: ChartSpec,
   full: boolean,
@@ -46,7 +58,7 @@ export function useMarkers(
   figure: Figure,
 ): Marker[] {
   const [shown] = useShowFindings();
-  const { labelOf } = useRuns();
+  const { labelOf, byName } = useRuns();
   const { selected, param } = useChartRuns(chart, full);
   const grouping = useContext(GroupingContext);
   const focus = useFocus();
@@ -77,10 +89,11 @@ export function useMarkers(
       const text = `${labelOf(run)}: ${message}`;
       return { kind: "finding", trace, x: place.x, text, active: run === focus && step === at, onClick };
     });
-    const resumed = curves.flatMap(({ owner, y, resumes = [] }) => {
+    const resumed = curves.flatMap((curve) => {
+      const { owner, y } = curve;
       const trace = byValues.get(y);
       if (!trace || !(few || owner === focus)) return [];
-      return resumes
+      return resumesOf(curve, byName.get(owner)?.resumes ?? [])
         .filter(({ x }) => Number.isFinite(x))
         .map(({ x, step, replaced }): Marker => {
           const text = `${trace.label} resumed at step ${formatCount(step)}${replaced ? `, replacing ${plural(replaced, "point")}` : ""}`;
@@ -88,5 +101,5 @@ export function useMarkers(
         });
     });
     return [...found, ...resumed];
-  }, [shown, findings, chart, curves, figure, grouping, selected, few, labelOf, focus, at]);
+  }, [shown, findings, chart, curves, figure, grouping, selected, few, labelOf, byName, focus, at]);
 }
