@@ -272,10 +272,10 @@ static bool append(PyObject *list, PyObject *item) {
 
 static const char *text(Span span) { return span.data ? (const char *)span.data : ""; }
 
-static PyObject *build_result(Scanner *s, size_t known) {
+static PyObject *build_result(Scanner *s, size_t known, Span columns, const uint8_t *rows) {
     PyObject *keys = PyList_New(0), *faults = PyList_New(0), *result = NULL;
-    PyObject *data = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)place_blocks(s));
-    PyObject *table = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * s->series.count));
+    PyObject *data = PyBytes_FromStringAndSize(text(columns), (Py_ssize_t)columns.size);
+    PyObject *table = PyBytes_FromStringAndSize((const char *)rows, (Py_ssize_t)(sizeof(Row) * s->series.count));
     PyObject *restart = s->has_restart ? PyLong_FromLongLong(s->restart) : Py_BuildValue("");
     bool ok = keys && faults && data && table && restart;
     for (Series *series = s->series.items; ok && known < s->series.count; known++)
@@ -286,14 +286,9 @@ static PyObject *build_result(Scanner *s, size_t known) {
         ok = append(faults, Py_BuildValue("LLO", s->base + (long long)fault.start, s->base + (long long)fault.end,
                                           fault.malformed ? Py_True : Py_False));
     }
-    if (ok) {
-        uint8_t *out = (uint8_t *)PyBytes_AsString(data), *rows = (uint8_t *)PyBytes_AsString(table);
-        Py_BEGIN_ALLOW_THREADS
-        write_columns(s, out, rows);
-        Py_END_ALLOW_THREADS
+    if (ok)
         result = Py_BuildValue("LLOOOOOO", s->base + (long long)s->end, s->base + (long long)s->resume,
                                s->paused ? Py_True : Py_False, restart, keys, table, data, faults);
-    }
     Py_XDECREF(keys), Py_XDECREF(faults), Py_XDECREF(data), Py_XDECREF(table), Py_XDECREF(restart);
     return result;
 }
@@ -318,10 +313,18 @@ static PyObject *scan(PyObject *Py_UNUSED(module), PyObject *args) {
         if ((ok = to_spans(PyTuple_GetItem(known, index), key, 2))) add_series(&s, key[0], key[1]);
     }
     if (ok) {
+        /* All in one go: while another thread imports modules, winning the GIL back costs as much as a megabyte. */
+        uint8_t *out;
+        size_t out_size;
         Py_BEGIN_ALLOW_THREADS
         scan_records(&s, (size_t)start, (size_t)size);
+        out_size = place_blocks(&s);
+        out = s.out_of_memory ? NULL : malloc(out_size + sizeof(Row) * s.series.count + 1);
+        if (out) write_columns(&s, out, out + out_size);
         Py_END_ALLOW_THREADS
-        result = s.out_of_memory ? PyErr_NoMemory() : build_result(&s, (size_t)known_count);
+        free(s.points.items), s.points.items = NULL;
+        result = out ? build_result(&s, (size_t)known_count, (Span){out, out_size}, out + out_size) : PyErr_NoMemory();
+        free(out);
     }
     free(s.series.items), free(s.points.items), free(s.faults.items), free(s.slots);
     return result;

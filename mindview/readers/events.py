@@ -24,8 +24,7 @@ class Events(Reader):
         name, file_size = file.listed.name, file.listed.size
         position, next_size = file.end, 0
         while True:
-            # Each window costs Python some time for each tag, so a file with thousands gets larger ones.
-            wanted = max(WINDOW_BYTES * min(4, 1 + len(file.keys) // 1000), next_size)
+            wanted = max(_window_bytes(file, file_size - position), next_size)
             base = max(0, position - PROBE_BYTES)  # Early, so that the probes need no read of their own.
             length = min(file_size, position + wanted) - base
             buffer, size = file.window(base, length)
@@ -60,6 +59,12 @@ class Events(Reader):
         if len(payload) < size:
             raise Malformed
         return payload
+
+
+def _window_bytes(file: LogFile, left: int) -> int:
+    """Each window costs Python some time, and more for each tag, so large and wide files get larger ones."""
+    size = WINDOW_BYTES * min(4, 1 + (file.listed.size > 16 * WINDOW_BYTES) + len(file.keys) // 1000)
+    return left if left < 1.5 * size else size
 
 
 def _is_unfinished(file: LogFile) -> bool:

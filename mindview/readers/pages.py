@@ -22,6 +22,13 @@ PAGE = np.dtype(
 Pages = NDArray[np.void]
 
 
+def shifted(summaries: bytearray, by: Any) -> Pages:
+    """Add a number to all positions in place, or one to those of each page."""
+    words = np.frombuffer(summaries, np.int64).reshape(-1, PAGE.itemsize // 8)
+    words[:, -len(MARKS) * len(MARK) :: len(MARK)] += np.reshape(by, (-1, 1))
+    return np.frombuffer(summaries, PAGE)
+
+
 @np.errstate(all="ignore")
 def merge(pages: Pages, starts: NDArray[np.intp]) -> Pages:
     """One summary for each group of pages, from one of `starts` up to the next."""
@@ -37,16 +44,16 @@ def merge(pages: Pages, starts: NDArray[np.intp]) -> Pages:
     chosen = (
         starts,
         np.append(starts[1:], len(pages)) - 1,
-        first_highest(np.where(finite, -pages["low"]["value"], -np.inf), starts),
-        first_highest(np.where(finite, pages["high"]["value"], -np.inf), starts),
-        first_highest(finite < pages["count"], starts),
+        _first_highest(np.where(finite, -pages["low"]["value"], -np.inf), starts),
+        _first_highest(np.where(finite, pages["high"]["value"], -np.inf), starts),
+        _first_highest(finite < pages["count"], starts),
     )
     for name, which in zip(MARKS, chosen, strict=True):
         merged[name] = pages[name][which]
     return merged
 
 
-def first_highest(values: NDArray[Any], starts: NDArray[np.intp]) -> NDArray[np.intp]:
+def _first_highest(values: NDArray[Any], starts: NDArray[np.intp]) -> NDArray[np.intp]:
     """Where each group first has its highest value. There must be no NaN."""
     highest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
     found = np.flatnonzero(values == highest)

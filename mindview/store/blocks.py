@@ -80,9 +80,8 @@ class Block(Piece):
     def _pages(self) -> bytes:
         row = self.row
         size = -(-row.points // PAGE_POINTS) * SUMMARY_BYTES
-        both = self.chunk.read(row.offset + row.size, SUMMARY_BYTES + size)
-        summary = _checked(both[:SUMMARY_BYTES], SUMMARY_BYTES, row.summary_crc)
-        return _checked(both[SUMMARY_BYTES:], size, int.from_bytes(summary[:8], "little"))
+        crc = int.from_bytes(self._summary()[:8], "little")
+        return _checked(self.chunk.read(row.offset + row.size + SUMMARY_BYTES, size), size, crc)
 
     def _repairing(self, read: Callable[..., T], *arguments: int) -> T:
         """Where the index is damaged, the log is scanned again, and the same writes are taken from that."""

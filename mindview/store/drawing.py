@@ -11,7 +11,7 @@ from mindview.readers.pages import Pages, merge
 from mindview.readers.points import NO_POINTS, Points, join
 from mindview.store.lines import Axis, Line
 from mindview.store.reduction import Smoother, Values, extremes, memory
-from mindview.store.smoothing import COARSE_PAGES, PageAverage
+from mindview.store.smoothing import PageAverage
 
 EXACT_POINTS = 1_000_002  # A million, and one beyond each end. Up to here a smoothed window is read.
 MIN_POINTS_A_MARK = 64  # Whoever asks for a finer chart than this has all of its points read.
@@ -92,7 +92,7 @@ def _warmed_up(line: Line, start: int, weight: float) -> Smoother:
     smoother = since(max(0, start - needed))
     if smoother.count >= min(start, needed) or start <= needed:
         return smoother
-    smoother, pages = Smoother(weight), line.pages(0, start, COARSE_PAGES)  # Non-finite values lie between.
+    smoother, pages = Smoother(weight), line.outline(0, start)  # Non-finite values lie between.
     remembered = (pages["finite"][::-1].cumsum()[::-1] - pages["finite"] < needed) & (pages["finite"] > 0)
     for page in pages[remembered]:
         smoother(line.read(page["first"]["position"], page["last"]["position"] + 1).values)
@@ -101,7 +101,7 @@ def _warmed_up(line: Line, start: int, weight: float) -> Smoother:
 
 def _from_pages(line: Line, start: int, stop: int, most: int, smoothing: float) -> Drawn:
     if not smoothing:
-        return _drawn(_marks(_buckets(line.pages(start, stop, most), most), most))
+        return _drawn(_marks(_buckets(line.outline(start, stop), most), most))
     average = PageAverage(line, start, stop, _warmed_up(line, start, smoothing))
     peaks, smoothed_peaks, peak_error = average.peaks()
     _, distinct = np.unique(peaks["position"], return_index=True)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mindview.readers import points
 from mindview.readers.columns import PAGE_POINTS
-from mindview.readers.pages import MARKS, PAGE, Pages, merge
+from mindview.readers.pages import PAGE, Pages, merge, shifted
 from mindview.readers.points import Points
 from mindview.readers.records import Item
 from mindview.store.pieces import Held, Part, Piece
@@ -21,7 +21,9 @@ Axis = Literal["step", "relative", "wall_time", "write"]
 Order = Literal["step", "write"]
 ReadAs = Literal["auto", "resumes", "files", "writes"]
 BATCH_POINTS = 1 << 18
-BATCH_SUMMARY_BYTES = 1 << 20
+BATCH_SUMMARY_BYTES = 8 << 20
+FINE_POINTS = 1 << 25  # A window of up to this many points is drawn page by page,
+COARSE_PAGES = 2048  # and a longer one from about this many merged pages.
 SEARCHED_POINTS = 8 * PAGE_POINTS  # A piece of up to this many is searched without its summaries.
 
 
@@ -58,6 +60,7 @@ class Line:
     order: Order = "step"
     is_metric = False  # It is no curve, but the value that `add_hparams` wrote.
     resumes: tuple[Resume, ...] = ()
+    _outline: Pages | None = None
 
     def __init__(self, pieces: Sequence[Piece], **fields: Any) -> None:
         self.pieces = pieces
@@ -105,6 +108,8 @@ class Line:
         )
 
     def read(self, start: int = 0, stop: int | None = None) -> Points:
+        if len(self.pieces) == 1 and not start and stop in (None, self.count):
+            return self.pieces[0].read(0, self.count)  # As for most series: spare them the search.
         return points.join([piece.read(low, high) for piece, _, low, high in self._spans(start, stop)])
 
     def batches(self, start: int = 0, stop: int | None = None, size: int = BATCH_POINTS) -> Iterator[Points]:
@@ -134,11 +139,28 @@ class Line:
         width = max(1, -(-(stop - start) // most)) if most else 1
 
         def merged(pages: Pages) -> Pages:
+            if width == 1:
+                return pages
             groups = (pages["first"]["position"] - start) // width
             return merge(pages, np.flatnonzero(np.diff(groups, prepend=-1)))
 
-        batches = [merged(batch).tobytes() for batch in self._summaries(start, stop, width)]
-        return merged(np.frombuffer(b"".join(batches), PAGE))
+        batches = list(map(merged, self._summaries(start, stop, width)))
+        return batches[0] if len(batches) == 1 else merged(np.concatenate([np.empty(0, PAGE), *batches]))
+
+    def outline(self, start: int, stop: int) -> Pages:
+        """The summaries that a chart is drawn from. The line keeps those of its whole length."""
+        if (start, stop) == (0, self.count) and self._outline is not None:
+            return self._outline
+        pages = self.pages(start, stop, None if stop - start <= FINE_POINTS else COARSE_PAGES)
+        if (start, stop) == (0, self.count):
+            self._outline = pages
+        return pages
+
+    @property
+    def nbytes(self) -> int:
+        """About what it holds once it has been drawn."""
+        pages = self.count // PAGE_POINTS if self.count <= FINE_POINTS else COARSE_PAGES
+        return sum(piece.nbytes for piece in self.pieces) + pages * PAGE.itemsize
 
     def window(self, low: float | None, high: float | None, axis: Axis = "step") -> tuple[int, int]:
         """From the first point at or above `low` to the last at or below `high`. Either may be first."""
@@ -171,11 +193,8 @@ class Line:
             positions.append(position + low)
             size += len(parts[-1])
             if size >= BATCH_SUMMARY_BYTES or position + high == stop:
-                pages = np.frombuffer(bytearray().join(parts), PAGE)
-                shifts = np.repeat(positions, [len(each) // PAGE.itemsize for each in parts])
-                for name in MARKS:
-                    pages[name]["position"] += shifts
-                yield pages
+                lengths = [len(each) // PAGE.itemsize for each in parts]
+                yield shifted(bytearray().join(parts), np.repeat(positions, lengths))
                 parts, positions, size = [], [], 0
 
     @np.errstate(all="ignore")  # Wall times can be infinite.

@@ -4,7 +4,7 @@ import numpy as np
 
 from mindview.readers import scanning
 from mindview.readers.columns import PAGE_POINTS
-from mindview.readers.pages import MARKS, PAGE, merge
+from mindview.readers.pages import PAGE, merge, shifted
 from mindview.readers.points import Points
 from mindview.store.chunks import LogState
 
@@ -14,6 +14,10 @@ class Piece:
     count: int
     first_step: int
     last_step: int
+
+    @property
+    def nbytes(self) -> int:
+        return 600
 
     @property
     def first_time(self) -> float:
@@ -46,6 +50,10 @@ class Held(Piece):
         self.points, self.count = points, len(points.steps)
         self.first_step, self.last_step = int(points.steps[0]), int(points.steps[-1])
 
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self.points)
+
     def read(self, start: int, stop: int) -> Points:
         return self.points.take(slice(start, stop))
 
@@ -66,18 +74,9 @@ class Part(Piece):
     def pages(self) -> bytes:
         if self.count < 4 * PAGE_POINTS:
             return super().pages()
-        inner = np.frombuffer(shifted(self.whole.pages(), -self.start), PAGE)
+        inner = shifted(bytearray(self.whole.pages()), -self.start)
         inner = inner[(inner["first"]["position"] >= 0) & (inner["last"]["position"] < self.count)]
         start, stop = int(inner["first"]["position"][0]), int(inner["last"]["position"][-1]) + 1
-        head, tail = (
-            shifted(scanning.summarise(self.read(low, high).to_raw()), low) if low < high else b""
-            for low, high in ((0, start), (stop, self.count))
-        )
-        return head + inner.tobytes() + tail
-
-
-def shifted(pages: bytes, by: int) -> bytes:
-    moved = np.frombuffer(bytearray(pages), PAGE)
-    for name in MARKS:
-        moved[name]["position"] += by
-    return moved.tobytes()
+        head = scanning.summarise(self.read(0, start).to_raw()) if start else b""
+        tail = scanning.summarise(self.read(stop, self.count).to_raw()) if stop < self.count else b""
+        return head + inner.tobytes() + shifted(bytearray(tail), stop).tobytes()

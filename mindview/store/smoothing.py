@@ -12,8 +12,6 @@ from mindview.readers.pages import MARK, Pages
 from mindview.store.lines import Line
 from mindview.store.reduction import Smoother, Values
 
-FINE_POINTS = 1 << 25  # A window of up to this many points is estimated page by page,
-COARSE_PAGES = 2048  # and a longer one from about this many merged pages.
 BUMPS = 3  # Besides the highest and lowest places, this many that differ most from those around them.
 
 
@@ -22,7 +20,7 @@ class PageAverage:
     def __init__(self, line: Line, start: int, stop: int, before: Smoother, error: float = 0) -> None:
         """`before` has smoothed the points before `start`, and its total is off by `error` at most."""
         self.line, self.weight = line, before.weight
-        self.pages = pages = line.pages(start, stop, None if stop - start <= FINE_POINTS else COARSE_PAGES)
+        self.pages = pages = line.outline(start, stop)
         self.bounds = np.append(pages["first"]["position"], stop)
         self.finite = finite = pages["finite"].copy()
         self.low, self.high = (np.where(finite, pages[name]["value"], 0) for name in ("low", "high"))
@@ -82,9 +80,7 @@ class PageAverage:
         first, end = max(0, page - 1), min(len(self.pages), page + 2)
         start, stop = int(self.bounds[first]), int(self.bounds[end])
         before = Smoother(self.weight, float(self.totals[first]), int(self.counts[first]))
-        if stop - start > 16 * PAGE_POINTS and self.bounds[-1] - self.bounds[0] > max(
-            FINE_POINTS, stop - start
-        ):
+        if 16 * PAGE_POINTS < stop - start < self.bounds[-1] - self.bounds[0]:  # These pages are merged ones.
             return PageAverage(self.line, start, stop, before, self.errors[first]).peaks()
         error = self.errors[first] / (1 - self.weight ** max(1, before.count))
         points = self.line.read(start, stop)

@@ -20,6 +20,8 @@ Rows = Sequence[int | None]  # A series' row in each log's tables.
 
 def as_written(logs: Sequence[LogState], rows: Rows, *, by_file: bool) -> list[Line]:
     """Every write in order."""
+    if len(logs) == 1 and len(blocks := blocks_of(logs[0], rows[0])) == 1 and blocks[0].row.rising:
+        return [Line(blocks, files=(logs[0].file.name,))]  # As for most series: spare them the rest.
     files = [
         (log.file.name, blocks_of(log, row)) for log, row in zip(logs, rows, strict=True) if row is not None
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from mindview.readers.points import Points, join
 from mindview.store.chunks import LogState
 from mindview.store.lines import Line
-from mindview.store.pieces import Piece, shifted
+from mindview.store.pieces import Piece
 
 SECTION_POINTS = 1 << 16  # Of each worker, at most, are sorted together.
 
@@ -35,11 +35,7 @@ class Merged(Piece):
 
     @functools.cached_property
     def _pages(self) -> bytes:
-        pages, position = [], 0
-        for section in self._sections.pieces:
-            pages.append(shifted(section.pages(), position))
-            position += section.count
-        return b"".join(pages)
+        return self._sections.pages().tobytes()
 
     @functools.cached_property
     def _sections(self) -> Line:

@@ -8,7 +8,7 @@ import pytest
 from mindview.readers import scanning
 from mindview.readers.points import Points
 from mindview.readers.records import SourceFile
-from mindview.store import drawing, smoothing, workers
+from mindview.store import drawing, lines, workers
 from mindview.store.chunks import Chunk, LogState
 from mindview.store.drawing import draw, visible
 from mindview.store.reduction import smooth, window
@@ -129,8 +129,8 @@ def test_a_million_points_are_smoothed_exactly():
 def test_beyond_that_the_error_is_within_its_bound(monkeypatch, weight, broken, coarse):
     monkeypatch.setattr(drawing, "EXACT_POINTS", 1000)
     if coarse:
-        monkeypatch.setattr(smoothing, "FINE_POINTS", 50_000)
-        monkeypatch.setattr(smoothing, "COARSE_PAGES", 30)
+        monkeypatch.setattr(lines, "FINE_POINTS", 50_000)
+        monkeypatch.setattr(lines, "COARSE_PAGES", 30)
     points = bumpy(300_000, broken)
     line, true = run_of(points).line("loss"), smooth(points.values, weight)
     for start in 0, 70_000:

@@ -69,7 +69,7 @@ def aggregate(
     read_as: Reading = "auto",
 ) -> Aggregate:
     """The mean, sample deviation and range of a tag over runs, at every step that any of them has."""
-    chosen = choose(logs.runs(run), [tag], "writes" if all_writes else read_as)
+    chosen = choose(logs, logs.runs(run), [tag], "writes" if all_writes else read_as)
     sampler = Sampler(len(chosen), max_points, smoothing)
     series = [sampler.within(each.line, *step_range(each.line, x_min, x_max)).shown for each in chosen]
     steps, spread = combine(series, max_points, x_min, x_max)
@@ -147,7 +147,7 @@ def against(
     runs, omitted = newest(
         [each for each in logs.runs(run) if each.has(x_tag, "scalar")], tag, max_runs, keep_run
     )
-    chosen = choose(runs, tag, read_as, all_lines)
+    chosen = choose(logs, runs, tag, read_as, all_lines)
     max_points = share(max_points, max_total, len(chosen))
     sampler = Sampler(1, max_points, smoothing)
     for each in chosen:

@@ -69,7 +69,7 @@ def groups(
     if len(group) != len(run):
         raise BadInput(f"Give one group for each run, not {len(group)} for {len(run)}.", "bad_parameter")
     group_of, read_as = dict(zip(run, group, strict=True)), "writes" if all_writes else read_as
-    chosen = choose(logs.runs(run), tag, read_as)
+    chosen = choose(logs, logs.runs(run), tag, read_as)
     members: dict[tuple[str, str], list[Chosen]] = {}
     for each in chosen:
         members.setdefault((group_of[each.run.name], each.tag), []).append(each)

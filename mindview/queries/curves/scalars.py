@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mindview.jsonify import Float, Floats, Ints, Streamed
 from mindview.logs.folder import Logs
 from mindview.readers.points import NO_POINTS, Points
-from mindview.store.drawing import Drawn, draw, read_reduced, visible
+from mindview.store.drawing import EXACT_POINTS, Drawn, draw, read_reduced, visible
 from mindview.store.lines import Axis, Line, Order, ReadAs, main_line
 from mindview.store.run import Run
 
@@ -26,6 +26,7 @@ MaxRuns = Annotated[int, Meta(ge=1, description="Only this many runs, the newest
 Smoothing = Annotated[float, Meta(ge=0, lt=1, description="The weight of a debiased moving average.")]
 
 MIN_SHARE = 24  # Of `max_total`: with fewer points, a curve loses its shape.
+KEPT_LINE_BYTES = 16 << 20
 MAX_RESUME_MARKS = 20  # Of a line: those that replaced most.
 HELD_POINTS = 250_000  # Of an answer. Further series are read while it is sent,
 MAX_CHART_POINTS = 20_000  # unless they are reduced to this many.
@@ -115,7 +116,7 @@ def series(
 ) -> SeriesList:
     """The points of each tag in each run. A range on the x axis includes one point beyond each end."""
     runs, omitted = newest(logs.runs(run), tag, max_runs, keep_run)
-    lines = choose(runs, tag, "writes" if all_writes else read_as, all_lines)
+    lines = choose(logs, runs, tag, "writes" if all_writes else read_as, all_lines)
     max_points = share(max_points, max_total, len(lines))
     found, held = [], 0
     for each in lines:
@@ -164,12 +165,12 @@ def _resume_marks(line: Line) -> list[ResumeMark]:
 
 
 def choose(
-    runs: Iterable[Run], tags: Sequence[str], read_as: ReadAs, all_lines: bool = False
+    logs: Logs, runs: Iterable[Run], tags: Sequence[str], read_as: ReadAs, all_lines: bool = False
 ) -> list[Chosen]:
     chosen = []
     for run in runs:
         for tag in dict.fromkeys(tags):
-            lines = run.lines(tag, read_as)
+            lines = _lines(logs, run, tag, read_as)
             # Whoever asks for every write is still told how many the rules would set aside.
             replaced = run.replaced(tag) if read_as == "writes" else sum(line.replaced for line in lines)
             if all_lines and len(lines) > 1:
@@ -177,6 +178,21 @@ def choose(
             elif lines:
                 chosen.append(Chosen(run, tag, main_line(lines), len(lines), replaced))
     return chosen
+
+
+def _lines(logs: Logs, run: Run, tag: str, read_as: ReadAs) -> list[Line]:
+    """Very long lines are kept, with their outlines, until the run changes."""
+    key = run.name, tag, read_as, type(run)
+    if logs.results.has(key, run.version):
+        return logs.results.get(key, partial(run.lines, tag, read_as), version=run.version, weigh=_weigh)
+    lines = run.lines(tag, read_as)
+    if any(line.count > EXACT_POINTS for line in lines) and _weigh(lines) < KEPT_LINE_BYTES:
+        logs.results.get(key, lambda: lines, version=run.version, weigh=_weigh)
+    return lines
+
+
+def _weigh(lines: list[Line]) -> int:
+    return sum(line.nbytes for line in lines)
 
 
 def newest(runs: list[Run], tags: Sequence[str], most: int | None, keep: str | None) -> tuple[list[Run], int]:
