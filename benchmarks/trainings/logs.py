@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.trainings.history import History, Random, Values, pick
-from mindview.store.series import Points
+from mindview.readers.points import Points
 
 STYLES = {  # Training loss, validation loss, gradient norm and learning rate.
     "PyTorch": ("Loss/train", "Loss/test", "grad_norm", "learning_rate"),

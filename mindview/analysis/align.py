@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from mindview.readers.points import NO_POINTS, Points
 
-__all__ = ["NO_POINTS"]
-
 Steps = NDArray[np.int64]
 Values = NDArray[np.float64]
 

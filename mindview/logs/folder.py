@@ -23,8 +23,8 @@ from mindview.store.run import Run
 from mindview.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mindview.readers.points import Points
     from mindview.store.lines import Line, ReadAs
-    from mindview.store.series import Points
 
 T = TypeVar("T")
 Location = str | os.PathLike[str]

@@ -68,7 +68,8 @@ def groups(
     """Each group's mean, sample deviation and range. Its runs are aligned on the x axis, or on `x_tag`."""
     if len(group) != len(run):
         raise BadInput(f"Give one group for each run, not {len(group)} for {len(run)}.", "bad_parameter")
-    group_of, read_as = dict(zip(run, group, strict=True)), "writes" if all_writes else read_as
+    group_of = {logs.run(name).name: label for name, label in zip(run, group, strict=True)}
+    read_as = "writes" if all_writes else read_as
     chosen = choose(logs, logs.runs(run), tag, read_as)
     members: dict[tuple[str, str], list[Chosen]] = {}
     for each in chosen:

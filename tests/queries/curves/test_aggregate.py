@@ -5,7 +5,7 @@ import pytest
 
 from mindview.analysis import align
 from mindview.queries.curves import aggregate
-from mindview.store.series import Points
+from mindview.readers.points import Points
 from tests.support import SAMPLES, Log
 
 
