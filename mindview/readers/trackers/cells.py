@@ -1,6 +1,7 @@
 """Read a table's cell as the number or the time that its writer meant."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -15,6 +16,10 @@ _WRAPPED = re.compile(
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}].*)?") for mark in ".,"}
 _FRACTION = re.compile(r"[+-]?[\d.,]*([.,])\d+(?:[eE][+-]?\d+)?%?")
+_YEAR_FIRST = re.compile(
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T _-](\d\d?)[:-](\d\d)(?:[:-](\d\d)(?:[.,](?P<fraction>\d+))?)?)?"
+    r"(?P<zone> ?(?:Z|UTC|[+-]\d\d:\d\d))?"
+)
 
 
 class Ambiguous(ValueError):
@@ -37,7 +42,7 @@ def cell_number(cell: str, decimal: str) -> float | None:
             return float(cell)
         except ValueError:
             pass
-    cell = cell.strip()
+    cell = unicodedata.normalize("NFKC", cell).strip()
     if cell.lower() in MISSING:
         return None
     if wrapped := _WRAPPED.fullmatch(cell):
@@ -52,9 +57,19 @@ def cell_number(cell: str, decimal: str) -> float | None:
 
 
 def iso_time(cell: str) -> float:
-    """Unix seconds, or 0 for any other text. A time with no zone is local."""
+    """Unix seconds of a date that starts with its year, or else 0. A time with no zone is local."""
     try:
-        return datetime.fromisoformat(cell.strip().replace("Z", "+00:00")).timestamp()
+        try:
+            return datetime.fromisoformat(cell).timestamp()
+        except ValueError:
+            if not (found := _YEAR_FIRST.fullmatch(cell.strip())):
+                return 0.0
+            year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
+            zone = (found["zone"] or "").strip().replace("UTC", "Z").replace("Z", "+00:00")
+            whole = datetime.fromisoformat(
+                datetime(year, month, day, hour, minute, second).isoformat() + zone
+            )
+            return whole.timestamp() + float(f"0.{found['fraction'] or 0}")
     except (ValueError, OverflowError, OSError):
         return 0.0
 

@@ -8,7 +8,7 @@ _DATABASE = r"\.(db|sqlite3?)$"
 
 # A table may have any name but that of a data set's member, such as `sample_0042.csv`, which is never opened.
 _OF_A_LOG = "log|metric|hist|progress|loss|stats|scalar|results"
-_OF_A_RUN = f"{_OF_A_LOG}|train|run|exp|seed|fold|trial|net|model|curve|reward"
+_OF_A_RUN = f"{_OF_A_LOG}|train|run|exp|seed|fold|trial|net|model|curve|reward|lr"
 _MEMBER = r"(?:(?:.*[_-])?[\da-f]*\d[\da-f]*|.*\d{3})\.\w+$"
 _TABLE = (
     r"(?i:^(?=.*\.(?:[ct]sv|jsonl?|ndjson|log|txt)$)"

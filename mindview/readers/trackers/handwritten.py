@@ -26,10 +26,11 @@ _LOG_NAME = re.compile(
     r"(?i)log(?!i[nst])|metric|hist|progress|result|loss|curve|stat(s|istics)|scalar|train|summary|record|reward"
 )
 _HISTORY_NAME = re.compile(r"(?i)hist|log(?!i[nst])|loss|curve|metric")
+_OF_SCORES = re.compile(r"(?i)best|final|last|test|eval|result|summary|score|\.json$")
 _LOSS = re.compile(r"(?<!packet_)(?<!profit_)(?<!stop_)(?<!path_)(?<!heat_)(?<!g)(?<!b)loss")
 _OF_A_SPLIT = re.compile(r"(?:^|_)(?:train|training|val|valid|validation|eval|test)(?:_|$)")
 _METRIC = re.compile(
-    r"accuracy|reward|perplexity|learning_?rate|grad_?norm|epret|(?:ep|episode|episodic|mean|avg|average)_?return"
+    r"accuracy|reward|fitness|perplexity|learning_?rate|grad_?norm|epret|(?:ep|episode|episodic|mean|avg|average)_?return"
     r"|(?:^|_)(?:acc\d*(?!_?[xyz]$)|lr|ppl|nll|bpc|bpb|kl|elbo|f1|auc|auroc|map\d*|m?iou|dice|bleu|wer|cer|psnr"
     r"|ssim|fid|r?mse|mae|top_?[15]|precision|recall|entropy)(?:_|$)"
 )
@@ -91,16 +92,18 @@ class Handwritten(FreelyNamed):
         is_log_like = file.named or bool(_LOG_NAME.search(name))
         if is_copy(file) or not (is_log_like or _ANY_SIGN.search(file.head()[:2048].replace(b"\0", b""))):
             return False if file.listed.size else None
-        found = sample(file)
+        # Most such files are what a program printed, which is not worth a word.
+        found, is_printed = sample(file), name.endswith((".log", ".txt")) and not file.named
         if found is None or (isinstance(found, Sample) and not found.rows):
             return None
         if isinstance(found, str):
-            return found if file.named or (is_log_like and not name.endswith((".log", ".txt"))) else False
+            return is_log_like and not is_printed and found
         plan = make_plan(found, self.step_column(found))
-        if not plan.step and (found.layout.separator == " " or len(found.rows) < 2):
-            # Most likely what a program printed, or one object of scores.
-            return is_log_like and found.layout.separator != " " and "it has one row, and no step"
+        if not plan.step and (found.layout.separator == " "):
+            return False
+        if len(found.rows) < 2 and not (plan.step and (file.named or not _OF_SCORES.search(name))):
+            return is_log_like and "it has one row, as final scores do"
         if file.named:
             return bool(curves(found, plan)) or "it has no column of numbers"
         doubt = _doubt(name, found, plan)
-        return True if doubt is None else (is_log_like or bool(plan.step)) and doubt
+        return True if doubt is None else (bool(plan.step) or (is_log_like and not is_printed)) and doubt

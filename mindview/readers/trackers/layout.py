@@ -20,7 +20,8 @@ JSON_LINES = ""
 
 Row = dict[str, float | str]  # Without its empty cells.
 
-_WRITTEN_NUMBER = re.compile(r"[+-]?\d+\.\d+(?:e[+-]?\d+)?|[+-]?\d+e[+-]\d+|nan|-?inf")
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_WRITTEN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[+-]\d+)?|nan|-?inf")
 
 
 class Layout(Struct, frozen=True, array_like=True):
@@ -49,7 +50,7 @@ def plain(name: str) -> str:
 
 def json_row(line: str) -> Row:
     """Raises ValueError."""
-    parsed = parse_json(line)
+    parsed = parse_json(line.rstrip(", \r"))
     if type(parsed) is not dict:
         raise ValueError
     row: Row = {}
@@ -114,7 +115,7 @@ def sample(file: LogFile) -> Sample | str | None:
     layout = Layout(encoding.codec_info.name, newline)
     if "\0" in "".join(lines[:1]):
         return "it is not text"
-    if sum(line.lstrip().startswith('{"') for line in [*lines[:MAX_TITLE_LINES], last]) * 2 > min(
+    if sum(bool(_JSON_OBJECT.match(line)) for line in [*lines[:MAX_TITLE_LINES], last]) * 2 > min(
         len(lines), MAX_TITLE_LINES
     ):
         return _json_sample(layout, [*lines, last])

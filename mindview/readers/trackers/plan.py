@@ -18,6 +18,7 @@ STEP_NAMES = (
     *("generation", "batch", "batch_idx"),
 )
 _TIME = re.compile(r"(wall_?|unix_?|date_?)?time(_?stamp)?|ts|date")
+_DATE = re.compile(r"\d[/.-]\d+[/.-]\d|[A-Za-z]{3}\W.*\d{4}")
 _PHASE = re.compile(r"phase|split|mode|stage|set|subset|type")
 _PHASES = re.compile(r"(?i)(train|val|test|eval|dev)\w*")
 _TAG = re.compile(r"tag|metric|key|name|metric_name")
@@ -41,9 +42,13 @@ def named(sample: Sample, wanted: Iterable[str]) -> list[str]:
     return [name for each in wanted for whole, last, name in spellings if each in (whole, last)]
 
 
+def _whole(values: list[float | str]) -> list[float]:
+    return [value for value in values if type(value) is float and value.is_integer()]
+
+
 def counts(values: list[float | str], *, may_stand_still: bool = False) -> bool:
     """Whether these are whole numbers that mostly rise, and not the `epoch` of a clock."""
-    steps = [value for value in values if type(value) is float and value.is_integer()]
+    steps = _whole(values)
     if (
         not steps
         or len(values) - len(steps) > max(len(values) // 5, len(values) > 2)
@@ -56,6 +61,8 @@ def counts(values: list[float | str], *, may_stand_still: bool = False) -> bool:
 
 def find_step(sample: Sample) -> str | None:
     columns = [(name, column(sample, name)) for name in named(sample, STEP_NAMES)]
+    # Beside `episode`, a column `steps` is each episode's length, which may happen to rise.
+    columns.sort(key=lambda each: sum(a > b for a, b in pairwise(_whole(each[1]))) * 10 > len(each[1]))
     rising = [name for name, values in columns if counts(values) and len(set(values)) > 1]
     return next(
         iter(rising or (name for name, values in columns if counts(values, may_stand_still=True))), None
@@ -75,7 +82,14 @@ def make_plan(sample: Sample, step: str | None) -> Plan:
         if (_PHASE.fullmatch(plain(name)) and all(_PHASES.fullmatch(str(v)) for v in columns[name]))
         or (has_value and _TAG.fullmatch(plain(name)))
     )
-    return Plan(sample.layout, step, next(times, None), next(prefixes, None), tuple(texts))
+    time = min(times, key=texts.__contains__, default=None)  # A number needs no time zone.
+    return Plan(sample.layout, step, time, next(prefixes, None), tuple(texts))
+
+
+def unread_dates(sample: Sample, plan: Plan) -> tuple[str, str] | None:
+    """A column of dates that could be read in more than one way, and its first cell."""
+    firsts = ((name, str(column(sample, name)[0])) for name in plan.texts if _TIME.fullmatch(plain(name)))
+    return None if plan.time else next((each for each in firsts if _DATE.search(each[1])), None)
 
 
 def prefixed(prefix: object, values: dict[str, float]) -> dict[str, float]:

@@ -20,7 +20,7 @@ def json_rows(block: Block) -> Iterator[tuple[int, Row]]:
         try:
             yield index, json_row(line)
         except ValueError:
-            if line.strip():
+            if line.strip() not in ("", "[", "]") and not line.startswith("#"):
                 block.skip(index, "it is not a JSON object")
 
 

@@ -8,14 +8,14 @@ import msgspec
 from msgspec import Struct
 
 from mindview.readers.log_format import HEAD_BYTES, Batch, LogFile, Reader, Series
-from mindview.readers.records import Facts, Key
+from mindview.readers.records import Facts, Fault, Key
 from mindview.readers.settings import text
 from mindview.readers.trackers.cells import wall_time
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.layout import JSON_LINES, MAX_HEAD_BYTES, Row, Sample, json_row, sample
 from mindview.readers.trackers.lines import Block, Lines
-from mindview.readers.trackers.plan import Plan, make_plan, named, prefixed
+from mindview.readers.trackers.plan import Plan, make_plan, named, prefixed, unread_dates
 from mindview.readers.trackers.points import Points, whole
 from mindview.readers.trackers.rows import DelimitedRows, json_rows
 
@@ -64,6 +64,7 @@ class TableReader(Reader):
     def read(self, file: LogFile) -> Iterator[Batch]:
         state = msgspec.msgpack.decode(file.state, type=_State) if file.end else None
         start, facts = file.end, file.facts or Facts()
+        faults: list[Fault] = []
         if state and state.open_line:
             line_end = state.plan.layout.newline.encode(state.plan.layout.encoding)
             following = file.read(start, 4).removeprefix("\r".encode(state.plan.layout.encoding))
@@ -78,12 +79,38 @@ class TableReader(Reader):
             plan = make_plan(found, self.step_column(found))
             if not state or plan != state.first_plan:
                 state, start = _State(plan, plan), 0
-                step = "The row's number" if plan.step is None else plan.step or "The first column"
-                facts = updated(self.facts(file, found), {"Step": step})
+                facts, faults = (
+                    updated(self.facts(file, found), _choices(plan)),
+                    _date_faults(file, found, plan),
+                )
         reset = start < file.end
         for batch in _Pass(self, file, state, facts).batches(start):
-            batch.reset, reset = reset, False
+            batch.reset, batch.faults, reset, faults = reset, [*faults, *batch.faults], False, []
             yield batch
+
+
+def _choices(plan: Plan) -> dict[str, str | None]:
+    """What was inferred, for the run's page."""
+    return {
+        "Step column": "None, so rows are counted from 0" if plan.step is None else plan.step or "The first",
+        "Time column": plan.time,
+        "Tags start with": plan.prefix and f"The column {plan.prefix}",
+        "Text, not charted": ", ".join(name for name in plan.texts if name not in (plan.time, plan.prefix)),
+        "Decimal mark": "Comma" if plan.layout.decimal == "," else None,
+    }
+
+
+def _date_faults(file: LogFile, found: Sample, plan: Plan) -> list[Fault]:
+    if not (dates := unread_dates(found, plan)):
+        return []
+    where, example = f"{dates[0]!r} of {file.listed.name}", dates[1][:40]
+    return [
+        (
+            None,
+            0,
+            f"Skipped the column {where}: {example!r} does not start with its year, as 2026-03-14 does.",
+        )
+    ]
 
 
 class _Pass:
