@@ -1,4 +1,4 @@
-"""Parse a large block of tidy CSV by columns, twenty times faster than by rows and with the same result."""
+"""Parse a large block of tidy CSV by columns, many times faster than by rows and with the same result."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from mindview.readers.trackers.plan import Plan
 
 Column = tuple[NDArray[np.float64], Any]  # Its values, and an index of the rows that have one.
 _ALL = slice(None)
+_CACHED_ROWS = 2048  # The library's own buffers then stay in the processor's cache.
 _EXACT_STEPS = 2.0**53
 
 
@@ -43,12 +44,11 @@ def parse(
     types = [DataType.string() if name in plan.texts else DataType.float64() for name in layout.columns]
     schema = Schema([Field(str(index), each, nullable=True) for index, each in enumerate(types)])
     try:
-        reader = read_csv(
-            raw, schema, has_header=False, delimiter=layout.separator, batch_size=block.line_count
-        )
-        [batch] = reader.read_all().to_batches()
+        reader = read_csv(raw, schema, has_header=False, delimiter=layout.separator, batch_size=_CACHED_ROWS)
+        [batch] = reader.read_all().combine_chunks().to_batches()
     except Exception:  # The library raises nothing narrower.
         return None
+    block.line_count = int(np.count_nonzero(np.frombuffer(block.raw, np.uint8) == ord(layout.newline)))
     cells = {name: batch.column(index) for index, name in enumerate(layout.columns)}
     columns = {name: _numbers(each) for name, each in cells.items() if name not in plan.texts}
     steps, filled = columns.get(plan.step or "", (np.empty(0), None))

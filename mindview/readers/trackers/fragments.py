@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from zlib import crc32
 
 from google.protobuf.message import DecodeError
@@ -18,6 +18,8 @@ BATCH_BYTES = 4 << 20
 MAX_RECORD_BYTES = 64 << 20
 RESYNC_TRIES = 256  # In one block, so that a file of plausible headers costs a bounded multiple of its size.
 WHOLE, FIRST, MIDDLE, LAST = 1, 2, 3, 4
+
+Fragment = tuple[int, int, bytes]  # Its offset, type and content. Damage has the type 0.
 
 _unpack_header = struct.Struct("<IHB").unpack_from
 _CRC_OF_TYPE = [crc32(bytes([kind])) for kind in range(256)]
@@ -35,7 +37,7 @@ class Records:
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
         parts: list[bytes] = []
         first = 0
-        for start, kind, content in self._fragments():
+        for start, kind, content in chain.from_iterable(self._blocks()):
             if kind == WHOLE:
                 parts = []
             elif kind == FIRST:
@@ -53,36 +55,36 @@ class Records:
             yield (first, b"".join(parts)) if parts else (start, content)
             parts = []
 
-    def _fragments(self) -> Iterator[tuple[int, int, bytes]]:
-        """Each fragment's offset, type and content. Damage has the type 0."""
+    def _blocks(self) -> Iterator[list[Fragment]]:
         offset, size = self.end, self._file.listed.size
         while offset < size:
             stop = min(offset - offset % BLOCK_BYTES + self._window_bytes, size)
             window = self._file.read(offset, stop - offset)
             for start in range(-(offset % BLOCK_BYTES), len(window), BLOCK_BYTES):
                 block = window[max(start, 0) : start + BLOCK_BYTES]
-                yield from _block_fragments(block, offset + max(start, 0))
+                yield _fragments(block, offset + max(start, 0))
             offset = stop
 
 
-def _block_fragments(block: bytes, base: int) -> Iterator[tuple[int, int, bytes]]:
+def _fragments(block: bytes, base: int) -> list[Fragment]:
     position, room = 0, BLOCK_BYTES - base % BLOCK_BYTES
-    candidates = None
-    while position <= len(block) - HEADER_BYTES:
+    fragments, size, candidates = [], len(block), None
+    while position <= size - HEADER_BYTES:
         crc, length, kind = _unpack_header(block, position)
         end = position + HEADER_BYTES + length
         content = block[position + HEADER_BYTES : end]
-        if crc32(content, _CRC_OF_TYPE[kind]) == crc and end <= len(block):
-            yield base + position, kind, content
+        if crc32(content, _CRC_OF_TYPE[kind]) == crc and end <= size:
+            fragments.append((base + position, kind, content))
             position = end
             continue
         if candidates is None:
             found = islice(_RECORD_START.finditer(block, position + 1), RESYNC_TRIES)
             candidates = (match.start() for match in found)
         following = next((at for at in candidates if at > position and _holds(block, at)), None)
-        if following or not (len(block) < end <= room and WHOLE <= kind <= LAST):
-            yield base + position, 0, b""
-        position = following or len(block)
+        if following or not (size < end <= room and WHOLE <= kind <= LAST):
+            fragments.append((base + position, 0, b""))
+        position = following or size
+    return fragments
 
 
 def _holds(block: bytes, position: int) -> bool:
@@ -97,6 +99,17 @@ class Interpreter:
         self.points = Points(file)
         self.facts = file.facts or Facts()
         self.state = file.state
+        self.faults: list[Fault] = []
+        self.name = file.listed.name
+
+    def skip(self, offset: int) -> None:
+        self.faults.append(
+            (offset, offset, f"Skipped a record of {self.name} at byte {offset:,}: it is not valid.")
+        )
+
+    def batch(self, end: int, tail_fault: Fault | None = None) -> Batch:
+        faults, self.faults = self.faults, []
+        return Batch(end, self.points.take(), self.state, self.facts, sorted(faults), tail_fault)
 
     def take(self, offset: int, record: bytes) -> None:
         """Can raise ValueError or DecodeError, which loses this record alone."""
@@ -123,27 +136,24 @@ class FramedReader(Reader):
         if not header.startswith(self.magic) or header[-1] not in self.versions:
             raise ValueError(f"it has version {header[-1]} of its format, which MindView does not read")
         records, seen = Records(file, file.end), self.interpreter(file)
-        faults: list[Fault] = []
         end = batch_start = records.end
         for start, record in records:
-            if start - end >= HEADER_BYTES or (start > end and start % BLOCK_BYTES):
-                faults.append(
+            if start > end and (start - end >= HEADER_BYTES or start % BLOCK_BYTES):  # Not just padding.
+                seen.faults.append(
                     (end, start, f"Skipped {start - end:,} damaged bytes of {name} at byte {end:,}.")
                 )
             end = records.end
             try:
                 seen.take(start, record)
             except (ValueError, DecodeError):
-                faults.append((start, end, f"Skipped a record of {name} at byte {start:,}: it is not valid."))
+                seen.skip(start)
             if end - batch_start > BATCH_BYTES:
-                yield Batch(end, seen.points.take(), seen.state, seen.facts, faults)
-                batch_start, faults = end, []
+                yield seen.batch(end)
+                batch_start = end
         size = file.listed.size
         tail = (
             end,
             size,
             f"Skipped the last {size - end:,} bytes of {name}, from byte {end:,}: they are damaged.",
         )
-        yield Batch(
-            end, seen.points.take(), seen.state, seen.facts, faults, tail if records.damaged else None
-        )
+        yield seen.batch(end, tail if records.damaged else None)

@@ -14,7 +14,7 @@ from mindview.readers.trackers.points import MAX_TAGS, leaves, number, parse_jso
 
 MAX_HEAD_BYTES = 1 << 20  # Read only when a few lines are longer than HEAD_BYTES.
 MAX_TITLE_LINES = 30
-SAMPLE_ROWS = 200
+SAMPLE_ROWS = 100
 SEPARATORS = ",;\t| "
 JSON_LINES = ""
 
@@ -77,7 +77,8 @@ def split(lines: list[str], separator: str) -> Iterator[list[str]]:
 
 def column_names(cells: list[str]) -> tuple[str, ...]:
     names: dict[str, None] = {}
-    for index, cell in enumerate(cells):
+    last = max((index for index, cell in enumerate(cells) if cell.strip()), default=0)
+    for index, cell in enumerate(cells[: last + 1]):
         name = " ".join(cell.split()).removeprefix("#").strip() if index == 0 else " ".join(cell.split())
         name = "" if name == "Unnamed: 0" else name
         unique = name if name not in names and (name or not index) else f"{name} (column {index + 1})".strip()
@@ -173,11 +174,10 @@ def _delimited_sample(layout: Layout, lines: list[str], index: int, separator: s
     header, *table = split(lines[index:], separator)
     if len(header) > MAX_TAGS:
         return f"it has more than {MAX_TAGS:,} columns"
-    while not header[-1].strip():
-        header.pop()
     columns = column_names(header)
     table = [cells for cells in table if "".join(cells).strip() and not cells[0].startswith("#")]
-    decimal = decimal_mark(cell for cells in table for cell in cells)
+    quoted = any('"' in line for line in lines)
+    decimal = decimal_mark(cell for cells in table for cell in cells) if separator != "," or quoted else "."
     ragged = sum(len(cells) < len(columns) for cells in table) > 1
     rows = [
         {
@@ -186,7 +186,7 @@ def _delimited_sample(layout: Layout, lines: list[str], index: int, separator: s
             if (value := read_cell(cell, decimal)) is not None
         }
         for cells in table
-        if column_names(cells) != columns
+        if cells != header
     ]
     return Sample(
         Layout(layout.encoding, layout.newline, separator, columns, index + 1, decimal, ragged), rows

@@ -7,7 +7,7 @@ from itertools import accumulate
 from mindview.readers.log_format import LogFile
 from mindview.readers.records import Fault
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 MAX_LINE_BYTES = 16 << 20
 MAX_BLOCK_FAULTS = 100
 
@@ -17,7 +17,7 @@ class Block:
 
     def __init__(self, source: "Lines", raw: bytes, start: int, first_line: int) -> None:
         self.source, self.raw, self.start, self.first_line = source, raw, start, first_line
-        self.end, self.line_count = start + len(raw), raw.count(source.line_end)
+        self.end = start + len(raw)
         self._skipped: list[tuple[int, int, str, str]] = []  # First and last index, what, and why.
 
     @functools.cached_property
@@ -25,6 +25,10 @@ class Block:
         """Without their ends."""
         decoded = self.raw.decode(self.source.encoding, "backslashreplace")
         return decoded.removeprefix("\ufeff").removesuffix(self.source.newline).split(self.source.newline)
+
+    @functools.cached_property
+    def line_count(self) -> int:
+        return self.raw.count(self.source.line_end)
 
     @property
     def next_line(self) -> int:
@@ -76,16 +80,16 @@ class Lines:
         """The next block starts at the last one's `end`, which its reader may move back."""
         size, wanted = self._file.listed.size, BLOCK_BYTES
         while start < size:
-            raw = self._file.read(start, min(wanted, size - start))
-            is_last = len(raw) < wanted
-            if (cut := raw.rfind(self.line_end) + len(self.line_end)) >= len(self.line_end):
-                block = Block(self, raw[:cut], start, line)
+            window, length = self._file.window(start, min(wanted, size - start))
+            is_last = length < wanted
+            if (cut := window.rfind(self.line_end, 0, length)) >= 0:
+                block = Block(self, bytes(memoryview(window)[: cut + len(self.line_end)]), start, line)
                 yield block
                 if block.end > start:
                     start, line, wanted = block.end, block.next_line, BLOCK_BYTES
                     continue
             elif is_last:
-                self.rest = Block(self, raw, start, line)
+                self.rest = Block(self, bytes(window[:length]), start, line)
             if is_last:
                 return
             if wanted >= MAX_LINE_BYTES:

@@ -2,6 +2,8 @@
 
 import json
 import math
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -58,29 +60,39 @@ def whole(step: object) -> int | None:
     return found if found is not None and -MAX_STEP <= found < MAX_STEP else None
 
 
+def _columns() -> Series:
+    return array("q"), array("d"), array("d")
+
+
 class Points:
     """The points of one batch. A wall time of 0 is none."""
 
     def __init__(self, file: LogFile) -> None:
         self._file = file
-        self._scalars: dict[str, list[Any]] = {}  # Step, wall time and value, by turns.
-        self._items: dict[Key, list[Any]] = {}
+        self._scalars: dict[str, Series] = defaultdict(_columns)
+        self._items: dict[Key, Series] = defaultdict(_columns)
 
     def add(self, step: int, wall_time: float, values: Mapping[str, float]) -> None:
-        scalars = self._scalars
         for tag, value in values.items():
-            try:
-                scalars[tag] += step, wall_time, value
-            except KeyError:
-                scalars[tag] = [step, wall_time, value]
+            steps, wall_times, numbers = self._scalars[tag]
+            steps.append(step)
+            wall_times.append(wall_time)
+            numbers.append(value)
+
+    def extend(self, tag: str, series: Series) -> None:
+        """From NumPy arrays of 64 bits."""
+        for column, more in zip(self._scalars[tag], series, strict=True):
+            column.frombytes(more.tobytes())
 
     def add_item(self, tag: str, kind: str, step: int, wall_time: float, offset: int) -> None:
-        self._items.setdefault((tag, kind), []).extend((step, wall_time, offset))
+        for column, value in zip(self._items[tag, kind], (step, wall_time, offset), strict=True):
+            column.append(value)
 
     def take(self) -> dict[Key, Series]:
         """What was added since the last call."""
-        gathered = {(tag, "scalar"): flat for tag, flat in self._scalars.items()} | self._items
-        self._scalars, self._items = {}, {}
+        gathered = {(tag, "scalar"): columns for tag, columns in self._scalars.items()} | self._items
+        self._scalars.clear()
+        self._items.clear()
         if max(len(gathered), len(self._file.keys)) > MAX_TAGS:
             raise ValueError(f"it has more than {MAX_TAGS:,} tags")
-        return {(text(tag), text(kind)): (f[::3], f[1::3], f[2::3]) for (tag, kind), f in gathered.items()}
+        return {(text(tag), text(kind)): columns for (tag, kind), columns in gathered.items()}

@@ -123,7 +123,7 @@ class _Pass:
         state, layout = self._state, self._state.plan.layout
         lines, last = Lines(self._file, layout.encoding, layout.newline), None
         for last in lines.blocks(start, state.line):
-            state.line, state.open_line = last.next_line, False
+            state.open_line = False
             yield self._batch(last)
         if lines.rest and self._is_complete(lines.rest, last if not start else None):
             state.open_line = True
@@ -156,8 +156,8 @@ class _Pass:
         elif len(block.raw) < BULK_BYTES or (points := self._in_bulk(block)) is None:
             rows = DelimitedRows(state.plan, block)
             self._add(block, rows)
-            state.plan, tail_fault, state.line = rows.plan, rows.open_quote, block.next_line
-        points = points or self._points.take()
+            state.plan, tail_fault = rows.plan, rows.open_quote
+        state.line, points = block.next_line, points or self._points.take()
         return Batch(
             block.end, points, msgspec.msgpack.encode(state), self._facts, block.faults(), tail_fault
         )

@@ -1,20 +1,24 @@
 """Weights & Biases: `run-ID.wandb`, which holds a whole run whether it was online or not."""
 
+import re
 from typing import Any
 
 from google.protobuf.message import DecodeError
 from msgspec.structs import replace
 
 from mindview.proto import wandb_pb2
-from mindview.readers.log_format import LogFile
-from mindview.readers.records import Item
+from mindview.readers.log_format import Batch, LogFile
+from mindview.readers.records import Fault, Item
 from mindview.readers.settings import bounded, text
 from mindview.readers.trackers import wandb_media
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.fragments import BLOCK_BYTES, FramedReader, Interpreter, Records
 from mindview.readers.trackers.points import MAX_TAGS, leaves, number, numbers, parse_json, whole
+from mindview.readers.trackers.wandb_rows import OWN_KEYS, PlainRows
 
-_JSON_FIELD = b"\x82\x01"  # The key of `Item.json`, which a one-byte length and a number's digits follow.
+_FEW_ROWS, _ROWS_AT_ONCE = 16, 1024
+# Summaries repeat the history, in twice as many records. Their key follows the counter's field.
+_is_a_summary = re.compile(rb"(?:\x08[\x80-\xff]*[\0-\x7f])?\x1a").match
 _OUTPUTS = "output", "old_output", "logged_line"
 
 
@@ -53,13 +57,22 @@ class _Run(Interpreter):
 
     def __init__(self, file: LogFile) -> None:
         super().__init__(file)
-        self._tags: dict[bytes, str] = {}  # By the bytes of an item that come before its JSON.
+        self._plain = PlainRows()
+        self._waiting: list[tuple[int, wandb_pb2.History]] = []
 
     def take(self, offset: int, record: bytes) -> None:
+        if _is_a_summary(record):
+            return
         parsed = wandb_pb2.Record.FromString(record)
         what = parsed.WhichOneof("what")
         if what == "history":
-            self._history(offset, parsed.history)
+            has_media = b"_type" in record
+            if has_media or len(self._waiting) == _ROWS_AT_ONCE:
+                self._add_waiting()
+            if has_media:
+                self._history(offset, parsed.history)
+            else:
+                self._waiting.append((offset, parsed.history))
         elif what in _OUTPUTS:
             # One item stands for all the output of a block, as a progress bar writes millions of records.
             if self.state != (block := b"%d" % (offset // BLOCK_BYTES)):
@@ -68,40 +81,31 @@ class _Run(Interpreter):
         elif what:
             getattr(self, f"_{what}")(getattr(parsed, what))
 
+    def batch(self, end: int, tail_fault: Fault | None = None) -> Batch:
+        self._add_waiting()
+        return super().batch(end, tail_fault)
+
+    def _add_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if len(waiting) < _FEW_ROWS or not self._plain.add(self.points, [row.items for _, row in waiting]):
+            for offset, history in waiting:
+                try:
+                    self._history(offset, history)
+                except (ValueError, DecodeError):
+                    self.skip(offset)
+
     def _history(self, offset: int, history: wandb_pb2.History) -> None:
-        tags = self._tags
-        media: dict[str, str] = {}
-        try:
-            split = [item.partition(_JSON_FIELD) for item in history.items]
-            row = {tags[name]: float(digits[1:]) for name, _, digits in split}
-        except (KeyError, ValueError):
-            row, media = self._mixed_row(history)
-        step = whole(row.pop("_step", history.step.number))
+        tree = _tree(map(wandb_pb2.Item.FromString, history.items))
+        step, wall_time = whole(tree.get("_step", history.step.number)), number(tree.get("_timestamp")) or 0.0
         if step is None:
             raise ValueError("its step is not a whole number")
-        wall_time = row.pop("_timestamp", 0.0)
-        row.pop("_runtime", None)
-        self.points.add(step, wall_time, row)
-        for tag, kind in media.items():
-            self.points.add_item(tag, kind, step, wall_time, offset)
-
-    def _mixed_row(self, history: wandb_pb2.History) -> tuple[dict[str, float], dict[str, str]]:
-        """The numbers and the kinds of media in a row that has a new key, or more than numbers."""
-        items = [wandb_pb2.Item.FromString(item) for item in history.items]
-        tree = _tree(items)
-        tree.pop("_wandb", None)
-        row, media = {}, {}
-        for tag, value in leaves(tree):
+        row = {}
+        for tag, value in leaves({key: value for key, value in tree.items() if key not in OWN_KEYS}):
             if type(value) is dict:
-                media[tag] = wandb_media.kind_of(value)
+                self.points.add_item(tag, wandb_media.kind_of(value), step, wall_time, offset)
             elif (found := number(value)) is not None:
                 row[tag] = found
-        if len(row) == len(items) and len(self._tags) < MAX_TAGS:
-            for raw, item in zip(history.items, items, strict=True):
-                name, _, digits = raw.partition(_JSON_FIELD)
-                if item.json and digits[1:] == item.json and not item.WhichOneof("typed"):
-                    self._tags[name] = ".".join(_path(item))
-        return row, media
+        self.points.add(step, wall_time, row)
 
     def _system(self, system: wandb_pb2.System) -> None:
         """These have no step, so the seconds since the start stand for one."""
