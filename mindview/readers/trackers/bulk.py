@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from arro3 import compute
 from arro3.core import Array, DataType, Field, Schema
 from arro3.io import read_csv
 from numpy.typing import NDArray
@@ -20,13 +21,8 @@ _EXACT_STEPS = 2.0**53
 def _numbers(cells: Array) -> Column:
     if not cells.null_count:
         return cells.to_numpy(), _ALL
-    # The library gives no mask. An empty cell holds 0, so only the zeros have to be asked about.
-    values = np.frombuffer(cells.buffer(), np.float64, len(cells))  # type: ignore[attr-defined]
-    filled = values != 0
-    zeros = np.flatnonzero(~filled)
-    if len(zeros) != cells.null_count:
-        filled[zeros] = [cell is not None for cell in cells.take(Array.from_numpy(zeros)).to_pylist()]
-    return values[filled], filled
+    filled = compute.is_not_null(cells)
+    return compute.filter(cells, filled).to_numpy(), filled.to_numpy()
 
 
 def parse(

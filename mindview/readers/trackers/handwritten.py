@@ -9,10 +9,9 @@ import re
 from mindview.readers.log_format import LogFile
 from mindview.readers.records import Facts
 from mindview.readers.trackers.copies import is_copy
-from mindview.readers.trackers.layout import Sample, plain, sample
+from mindview.readers.trackers.layout import STEP_NAMES, Sample, plain, sample
 from mindview.readers.trackers.own_names import FreelyNamed
 from mindview.readers.trackers.plan import (
-    STEP_NAMES,
     Plan,
     column,
     counts,

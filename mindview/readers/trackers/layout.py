@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import webencodings
@@ -17,6 +18,15 @@ MAX_TITLE_LINES = 30
 SAMPLE_ROWS = 100
 SEPARATORS = ",;\t| "
 JSON_LINES = ""
+
+# The first that rises is the step. A name may have a prefix, as in `train/step`.
+STEP_NAMES = (
+    *("global_step", "global_steps", "total_timesteps", "total_steps", "total_step", "step", "steps"),
+    *("current_steps", "train_step", "train_steps", "training_step", "env_step", "env_steps", "num_steps"),
+    *("timestep", "timesteps", "iteration", "iterations", "iter", "iter_num", "iters", "itr", "it"),
+    *("update", "updates", "num_updates", "epoch", "epochs", "ep", "episode", "episodes", "round"),
+    *("generation", "batch", "batch_idx"),
+)
 
 Row = dict[str, float | str]  # Without its empty cells.
 
@@ -46,6 +56,11 @@ class Sample(NamedTuple):
 def plain(name: str) -> str:
     """A column's name without its case and punctuation."""
     return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """The plain name without a prefix such as `train/`, and whole."""
+    return plain(re.split(r"[/.]", name)[-1]), plain(name)
 
 
 def json_row(line: str) -> Row:
@@ -95,13 +110,11 @@ def read_cell(cell: str, decimal: str) -> float | str | None:
 
 def is_header(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
+    if not filled or type(read_cell(filled[0], ".")) is float:
+        return False
     named = sum(type(read_cell(cell, ".")) is str for cell in filled)
     # A column may be named by a number, as a class is; a title such as "Seed, 42" has fewer columns.
-    return named > 0 and (named == len(filled) or (named > 1 and not _has_fraction(filled)))
-
-
-def _has_fraction(cells: list[str]) -> bool:
-    return bool(decimal_mark(cells))
+    return named == len(filled) or (named > 1 and not decimal_mark(filled))
 
 
 def sample(file: LogFile) -> Sample | str | None:
@@ -125,10 +138,10 @@ def sample(file: LogFile) -> Sample | str | None:
     if not any(map(str.strip, lines)):
         return None if is_whole else f"its first line is longer than {MAX_HEAD_BYTES >> 20} MB"
     lines = lines[: MAX_TITLE_LINES + SAMPLE_ROWS]
-    found = [each for separator in SEPARATORS if (each := _header(lines, separator))]
+    found = [each for separator in SEPARATORS for each in _headers(lines, separator)]
     if not found:
         return "it has no header with rows of numbers below it"
-    *_, index, separator = max(found, key=lambda each: each[:2])
+    _, index, separator = max(found, key=lambda each: each[0])
     return _delimited_sample(layout, lines, index, separator)
 
 
@@ -142,32 +155,26 @@ def _json_sample(layout: Layout, lines: list[str]) -> Sample | None:
     return Sample(layout, rows) if rows else None
 
 
-def _header(lines: list[str], separator: str) -> tuple[int, int, int, str] | None:
-    """How well the separator fits, as two scores, and the index of the line that is then the header."""
+def _headers(lines: list[str], separator: str) -> Iterator[tuple[tuple[int, ...], int, str]]:
+    """Each line that could be the header, after a score: titles and comments can look like one."""
     top = lines[: MAX_TITLE_LINES + 5]
     if separator != "," and not any(separator in line for line in top):
-        return None
+        return
     rows = [(index, cells) for index, cells in enumerate(split(top, separator)) if "".join(cells).strip()]
-    best = None
     for place, (index, cells) in enumerate(rows[:MAX_TITLE_LINES]):
         if not is_header(cells):
-            if best and best[0] > 0 and not cells[0].startswith("#"):
-                break
             continue
         below = [each for _, each in rows[place + 1 : place + 6] if not each[0].startswith("#")]
+        fitting = (each for each in below if not "".join(each[len(cells) :]).strip())
+        if below and not any(type(read_cell(cell, ".")) is float for each in fitting for cell in each):
+            continue
         filled = sum(bool(cell.strip()) for cell in cells)
-        numeric = [sum(type(read_cell(cell, ".")) is float for cell in each) for each in below]
-        fitting = [
-            n
-            for n, each in zip(numeric, below, strict=True)
-            if len(each) <= len(cells) or not any(each[len(cells) :])
-        ]
-        if any(fitting) or not below:
-            # A space also parts the words of names and titles, so any other separator comes first.
-            score = (filled > 1) * (1 if separator == " " else 2), min(filled, max(fitting, default=filled))
-            if not best or score >= best[:2]:
-                best = *score, index, separator
-    return best
+        has_step = filled > 1 and not set(STEP_NAMES).isdisjoint(chain.from_iterable(map(spellings, cells)))
+        # A space also parts the words of names and titles, so any other separator comes first.
+        is_parted = filled > 1 and separator != " " and not any(";" in cell or "\t" in cell for cell in cells)
+        yield (has_step, is_parted, -index if has_step else filled, -index), index, separator
+        if has_step:
+            return
 
 
 def _delimited_sample(layout: Layout, lines: list[str], index: int, separator: str) -> Sample | str:

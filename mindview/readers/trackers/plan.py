@@ -7,16 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from mindview.readers.trackers.cells import FIRST_TIME, wall_time
-from mindview.readers.trackers.layout import Layout, Sample, plain
+from mindview.readers.trackers.layout import STEP_NAMES, Layout, Sample, plain, spellings
 
-# The first that rises is the step. A name may have a prefix, as in `train/step`.
-STEP_NAMES = (
-    *("global_step", "global_steps", "total_timesteps", "total_steps", "total_step", "step", "steps"),
-    *("current_steps", "train_step", "train_steps", "training_step", "env_step", "env_steps", "num_steps"),
-    *("timestep", "timesteps", "iteration", "iterations", "iter", "iter_num", "iters", "itr", "it"),
-    *("update", "updates", "num_updates", "epoch", "epochs", "ep", "episode", "episodes", "round"),
-    *("generation", "batch", "batch_idx"),
-)
 _TIME = re.compile(r"(wall_?|unix_?|date_?)?time(_?stamp)?|ts|date")
 _DATE = re.compile(r"\d[/.-]\d+[/.-]\d|[A-Za-z]{3}\W.*\d{4}")
 _PHASE = re.compile(r"phase|split|mode|stage|set|subset|type")
@@ -38,8 +30,9 @@ def column(sample: Sample, name: str) -> list[float | str]:
 
 def named(sample: Sample, wanted: Iterable[str]) -> list[str]:
     """The columns that have one of these plain names, in the order wanted."""
-    spellings = [(plain(name), plain(re.split(r"[/.]", name)[-1]), name) for name in sample.names]
-    return [name for each in wanted for whole, last, name in spellings if each in (whole, last)]
+    ranks = {each: rank for rank, each in enumerate(wanted)}
+    found = {name: ranks[each] for name in sample.names for each in spellings(name) if each in ranks}
+    return sorted(found, key=found.__getitem__)
 
 
 def _whole(values: list[float | str]) -> list[float]:

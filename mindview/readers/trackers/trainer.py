@@ -1,11 +1,12 @@
 """The Hugging Face Trainer: `trainer_state.json`, of which each checkpoint has the whole history so far."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
 from mindview.readers.log_format import Batch, LogFile, Reader, Unfinished
 from mindview.readers.records import Facts, SourceFile
-from mindview.readers.settings import bounded
+from mindview.readers.settings import MAX_SETTINGS_BYTES, Settings, bounded
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.points import Points, numbers, parse_json, whole
@@ -28,6 +29,16 @@ def _progress(file: LogFile) -> tuple[int, bool]:
     """After a resume the top-level file can be the stalest. On a tie it wins, as it has the totals."""
     step = _GLOBAL_STEP.search(file.head()) or _GLOBAL_STEP.search(_tail(file))
     return int(step[1]) if step else -1, "/" not in file.listed.name
+
+
+def _settings(file: LogFile, state: dict[str, object]) -> Settings:
+    """Most of the Trainer's arguments are only in a pickle, and in its event files."""
+    found = {"train_batch_size": state.get("train_batch_size")}
+    for name, key in ("config.json", "model"), ("adapter_config.json", "adapter"):
+        with contextlib.suppress(OSError, ValueError):
+            found[key] = parse_json(file.beside(name, MAX_SETTINGS_BYTES // 4))
+    trial = state.get("trial_params")
+    return bounded(found | trial if isinstance(trial, dict) else found)
 
 
 class Trainer(Reader):
@@ -65,8 +76,7 @@ class Trainer(Reader):
         facts = updated(
             Facts(),
             {"Best checkpoint": str(state.get("best_model_checkpoint") or "")},
-            settings=bounded({"train_batch_size": state.get("train_batch_size")})
-            | bounded(trial if type(trial := state.get("trial_params")) is dict else {}),
+            settings=_settings(file, state),
             name=str(state.get("trial_name") or ""),
             planned_steps=max(planned, 0),
             state="finished" if has_totals or 0 < planned <= reached else None,

@@ -12,6 +12,7 @@ import { FilesCard, SettingsCards, WarningsCard } from "./FactCards";
 import { KindCards } from "./KindCards";
 import { PipelineCard } from "./PipelineCard";
 import styles from "./run.module.css";
+import { TrackedCards } from "./tracked/TrackedCards";
 
 const FORMATS: Record<string, string> = {
   tensorboard: "TensorBoard",
@@ -57,6 +58,7 @@ function Overview({ overview }: { overview: Answer<"/run"> }) {
               <KindCards run={run.name} kinds={kinds} />
             </div>
             {lineage?.pipeline && <PipelineCard run={run.name} />}
+            <TrackedCards run={run.name} />
             <FilesCard files={files} />
           </div>
           <div className={styles.column}>

@@ -1,0 +1,73 @@
+"""Read many rows of a W&B history at once, where they hold nothing but numbers, as nearly all do.
+
+An item is its key, then the two bytes that start its JSON, a one-byte length, and the digits. So one split and
+one JSON array give what parsing each item would, several times faster.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from google.protobuf.message import DecodeError
+
+from mindview.proto import wandb_pb2
+from mindview.readers.settings import text
+from mindview.readers.trackers.points import MAX_TAGS, Points, parse_json
+
+OWN_KEYS = "_step", "_timestamp", "_runtime", "_wandb"
+
+_STEP, _TIME = 0, 1
+_JSON_FIELD = b"\x82\x01"
+_LENGTHS = bytes(range(32))
+_OF_NUMBERS = b"0123456789+-.eE,NaInfity"
+_EXACT_STEPS = 2.0**53
+
+
+class PlainRows:
+    def __init__(self) -> None:
+        self._tags = {tag: number for number, tag in enumerate(OWN_KEYS)}
+        self._numbers: dict[
+            bytes, int
+        ] = {}  # Of the tags, by the bytes of an item that come before its JSON.
+
+    def _learn(self, key: bytes) -> None:
+        item = wandb_pb2.Item.FromString(key)
+        path = [text(part) for part in item.path or [item.key]]
+        is_own_branch = path[0] in OWN_KEYS and len(path) > 1
+        if item.WhichOneof("typed") or is_own_branch or len(self._numbers) > MAX_TAGS:
+            raise ValueError
+        self._numbers[key] = self._tags.setdefault(".".join(path), len(self._tags))
+
+    def add(self, points: Points, rows: Sequence[Sequence[bytes]]) -> bool:
+        """Add all of the rows, each a list of items, or return False and add none."""
+        lengths = [len(row) for row in rows]
+        halves = _JSON_FIELD.join(chain.from_iterable(rows)).split(_JSON_FIELD)
+        keys, digits = halves[::2], b",".join(halves[1::2]).translate(None, _LENGTHS)
+        if len(halves) != 2 * sum(lengths) or digits.translate(None, _OF_NUMBERS):
+            return False
+        try:
+            for key in set(keys).difference(self._numbers):
+                self._learn(key)
+            values = np.array(parse_json(b"[%b]" % digits), np.float64)
+        except (ValueError, OverflowError, DecodeError):
+            return False
+        tags = np.fromiter(map(self._numbers.__getitem__, keys), np.uint16, len(keys))
+        row_of, every_row = np.repeat(np.arange(len(rows)), lengths), np.arange(len(rows))
+        if len(values) != len(keys) or not all(
+            np.array_equal(row_of[tags == own], every_row) for own in (_STEP, _TIME)
+        ):
+            return False
+        steps, times = values[tags == _STEP], values[tags == _TIME]
+        order = np.argsort(tags, kind="stable")
+        tags, row_of, values = tags[order], row_of[order], values[order]
+        has_a_key_twice = ((tags[1:] == tags[:-1]) & (row_of[1:] == row_of[:-1])).any()
+        if has_a_key_twice or not ((np.abs(steps) < _EXACT_STEPS) & (steps == np.floor(steps))).all():
+            return False
+        names, starts = list(self._tags), np.flatnonzero(np.r_[True, tags[1:] != tags[:-1]]).tolist()
+        whole_steps, wall_times = steps.astype(np.int64)[row_of], times[row_of]
+        for start, stop in zip(starts, [*starts[1:], len(tags)], strict=True):
+            if tags[start] >= len(OWN_KEYS):
+                points.extend(
+                    names[tags[start]], (whole_steps[start:stop], wall_times[start:stop], values[start:stop])
+                )
+        return True
