@@ -1,7 +1,7 @@
 """Read many rows of a W&B history at once, where they hold nothing but numbers, as nearly all do.
 
-An item is its key, then the two bytes that start its JSON, a one-byte length, and the digits. So one split and
-one JSON array give what parsing each item would, several times faster.
+An item is its key, then the two bytes that start its JSON, a one-byte length, and the digits. So one split
+and one JSON array give what parsing each item would, several times faster.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""CSV and JSON Lines: which files are logs, how people save them, and how they grow, tear and are rewritten."""
+"""CSV and JSON Lines: which files are logs, how people save them, and how they grow and change."""
 
 import codecs
 import json
