@@ -31,7 +31,7 @@ LAST_WANDB_WITH_A_READER = "wandb==0.22.3"
 OFFLINE = {"WANDB_MODE": "offline", "WANDB_ERROR_REPORTING": "false", "MLFLOW_DISABLE_TELEMETRY": "true"}
 
 # Each script gets a path, and defines `read`, which returns the number of points.
-TIMED = "\nimport time\nstarted = time.perf_counter()\npoints = read()\nprint(points, time.perf_counter() - started)"
+TIMED = "\nimport time\nstarted = time.perf_counter()\nprint(read(), time.perf_counter() - started)"
 WANDB_READER = """
 import json, sys
 from wandb.proto.wandb_internal_pb2 import Record
@@ -52,7 +52,7 @@ client = MlflowClient(f"sqlite:///{sys.argv[1]}")
 MLFLOW_READER = f"""{MLFLOW_CLIENT}
 def read():
     runs = client.search_runs(["0"])
-    return sum(len(client.get_metric_history(run.info.run_id, key)) for run in runs for key in run.data.metrics)
+    return sum(len(client.get_metric_history(r.info.run_id, key)) for r in runs for key in r.data.metrics)
 """
 PANDAS_READER = """
 import sys, pandas

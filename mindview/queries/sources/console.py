@@ -34,10 +34,11 @@ def _printed(logs: Logs, item: Item) -> bytes:
 
 
 def console(logs: Logs, run: str, lines: Annotated[int, Meta(ge=1, le=MAX_LINES)] = 200) -> Console:
-    """The last lines that a run printed, as a terminal would show them: with no colours or earlier progress."""
+    """The last lines that a run printed, with no colours, and each progress bar in its last state."""
     items, generation = _items(logs, run), logs.run(run).generation
     pieces: list[bytes] = []
-    wanted, shown = lines, []
+    shown: list[str] = []
+    wanted = lines
     while len(shown) <= lines and len(pieces) < min(len(items), MAX_ITEMS):
         ends = 0
         while ends <= wanted and len(pieces) < min(len(items), MAX_ITEMS):

@@ -34,7 +34,7 @@ class Axes(Struct, frozen=True):
 
 
 def sources(logs: Logs, run: str) -> Sources:
-    """The trackers and loggers that wrote a run, with their ids, groups and notes; its nesting; its tables."""
+    """Who wrote a run, with each writer's ids, groups and notes; its nesting; and its tables' tags."""
     found = logs.run(run)
     files: dict[str, list[str]] = defaultdict(list)
     facts: dict[str, dict[str, str]] = defaultdict(dict)

@@ -39,7 +39,7 @@ AS_SAVED = {
     "Windows": codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-    "notes on two lines": 'step,loss,val_loss,note\n500,2.5,2.75,"a,\nb"\n1000,1.25,,c\n1500,-0.875,1234.5,d\n',
+    "a line in a cell": 'step,loss,val_loss,note\n500,2.5,2.75,"a,\nb"\n1000,1.25,,c\n1500,-0.875,1234.5,d\n',
 }
 
 
@@ -119,7 +119,8 @@ def test_logs_as_scripts_write_them(name, content, read, tmp_path, load):
 
 
 @pytest.mark.parametrize(
-    "time", ["1773482400.5", "1773482400500", "2026-03-14T11:00:00.5+01:00", "2026/03/14 10:00:00.5 UTC"]
+    "time",
+    ["1773482400.5", "1773482400500", "2026-03-14T11:00:00.5+01:00", "2026/03/14 10:00:00.5 UTC"],
 )
 def test_a_column_of_times_is_the_wall_time(time, tmp_path, load):
     write(tmp_path / "log.csv", f"step,timestamp,loss\n1,{time},3\n")
@@ -243,7 +244,7 @@ def test_lightning_rewrites_its_file_for_a_new_key(tmp_path, load):
     assert curves(logs, "version_0") == {"acc": "1:0.5", "epoch": "1:0 1:0", "loss": "1:3"}
 
 
-@pytest.mark.parametrize("how", ["Windows", "UTF-16", "a title", "notes on two lines", "thousands", "JSON"])
+@pytest.mark.parametrize("how", ["Windows", "UTF-16", "a title", "a line in a cell", "thousands", "JSON"])
 def test_a_log_read_in_pieces_ends_as_a_fresh_start(how, tmp_path, load):
     rows = [{"step": 500, "loss": 2.5, "val_loss": 2.75}, {"step": 1000, "loss": 1.25}]
     rows.append({"step": 1500, "loss": -0.875, "val_loss": 1234.5})

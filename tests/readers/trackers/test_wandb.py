@@ -207,7 +207,8 @@ def test_a_table_is_searched_sorted_and_paged(tmp_path, client):
 
 TRAINING = """
 import sys, wandb
-run = wandb.init(project="live", name="live", config={"lr": 0.5}, settings=wandb.Settings(x_disable_meta=True))
+quiet = wandb.Settings(x_disable_meta=True)
+run = wandb.init(project="live", name="live", config={"lr": 0.5}, settings=quiet)
 for step in range(600):  # More than a block, which is when the log is flushed.
     run.log({"loss": step / 4})
 print("waiting")

@@ -16,7 +16,8 @@ export function ConsoleCard({ run }: { run: string }) {
   const query = useApi("/sources/console", { run, lines: search ? MOST_LINES : lines });
   const wanted = search.toLowerCase();
   const found = query.data?.lines.filter((line) => line.toLowerCase().includes(wanted)) ?? [];
-  const count = query.data && `${query.data.has_earlier ? "the last " : ""}${plural(query.data.lines.length, "line")}`;
+  const count =
+    query.data && `${query.data.has_earlier ? "the last " : ""}${plural(query.data.lines.length, "line")}`;
   return (
     <Card aria-label="Console" title="Console" flush>
       <div className={styles.controls}>
@@ -33,7 +34,12 @@ export function ConsoleCard({ run }: { run: string }) {
         </Button>
       </div>
       <QueryGate query={query}>
-        {() => <Screen text={found.join("\n") || (search ? "No line has this text." : "Only empty lines.")} asked={lines} />}
+        {() => (
+          <Screen
+            text={found.join("\n") || (search ? "No line has this text." : "Only empty lines.")}
+            asked={lines}
+          />
+        )}
       </QueryGate>
     </Card>
   );

@@ -21,7 +21,9 @@ export function TableCard({ run, tag }: { run: string; tag: string }) {
     setChoice({ ...choice, ...change });
     setOffset(0);
   };
-  const last = choice.step != null && <Button onClick={() => choose({ step: undefined })}>Show the last</Button>;
+  const last = choice.step != null && (
+    <Button onClick={() => choose({ step: undefined })}>Show the last</Button>
+  );
   return (
     <Card aria-label={`Table ${tag}`} title={tag} badges={<Badge>Table</Badge>} flush>
       {error ? (
@@ -32,7 +34,10 @@ export function TableCard({ run, tag }: { run: string; tag: string }) {
             <Select
               label={`Step of ${tag}`}
               value={String(data.step)}
-              options={data.steps.map((step) => ({ value: String(step), label: `Step ${formatCount(step)}` }))}
+              options={data.steps.map((step) => ({
+                value: String(step),
+                label: `Step ${formatCount(step)}`,
+              }))}
               onChange={(step) => choose({ step: Number(step), sort: undefined })}
             />
             <SearchInput
@@ -53,7 +58,15 @@ export function TableCard({ run, tag }: { run: string; tag: string }) {
   );
 }
 
-function Pager({ offset, total, onChange }: { offset: number; total: number; onChange(offset: number): void }) {
+function Pager({
+  offset,
+  total,
+  onChange,
+}: {
+  offset: number;
+  total: number;
+  onChange(offset: number): void;
+}) {
   if (total <= PAGE_ROWS) return <span className={styles.muted}>{plural(total, "row")}</span>;
   const end = Math.min(offset + PAGE_ROWS, total);
   return (
@@ -61,8 +74,18 @@ function Pager({ offset, total, onChange }: { offset: number; total: number; onC
       <span className={styles.muted}>
         {formatCount(offset + 1)}–{formatCount(end)} of {plural(total, "row")}
       </span>
-      <IconButton icon={ChevronLeft} label="Earlier rows" disabled={!offset} onClick={() => onChange(offset - PAGE_ROWS)} />
-      <IconButton icon={ChevronRight} label="Later rows" disabled={end === total} onClick={() => onChange(end)} />
+      <IconButton
+        icon={ChevronLeft}
+        label="Earlier rows"
+        disabled={!offset}
+        onClick={() => onChange(offset - PAGE_ROWS)}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label="Later rows"
+        disabled={end === total}
+        onClick={() => onChange(end)}
+      />
     </>
   );
 }
@@ -93,7 +116,10 @@ function Rows({ page, offset, choice: { sort, descending }, choose }: RowsProps)
                 className={className}
                 aria-sort={sort !== index ? undefined : descending ? "descending" : "ascending"}
               >
-                <button type="button" onClick={() => choose({ sort: index, descending: sort === index && !descending })}>
+                <button
+                  type="button"
+                  onClick={() => choose({ sort: index, descending: sort === index && !descending })}
+                >
                   {name}
                   {sort === index && <Arrow size={12} />}
                 </button>

@@ -20,7 +20,9 @@ export function TrackedCards({ run }: { run: string }) {
         <TableCard key={tag} run={run} tag={tag} />
       ))}
       {tables.length > shown && (
-        <Button onClick={() => setShown(shown * 3)}>Show more tables ({formatCount(tables.length - shown)})</Button>
+        <Button onClick={() => setShown(shown * 3)}>
+          Show more tables ({formatCount(tables.length - shown)})
+        </Button>
       )}
       {has_console && <ConsoleCard run={run} />}
       <WritersCard sources={data} />
