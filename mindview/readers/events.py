@@ -16,6 +16,9 @@ FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their 
 class Events(Reader):
     def recognise(self, file: LogFile) -> bool | str | None:
         name = file.listed.name
+        # Git on Windows, a zip file or a bucket leaves a link as a file that holds its target's path.
+        if "/wandb/" in file.listed.path and file.listed.size < 1024 and file.head().endswith(name.encode()):
+            return False
         if "tfevents" in name or name.endswith(("_MS", "_lineage")) or record_size(file.head(HEADER.size)):
             return True
         return "it does not start with a record" if file.listed.size >= HEADER.size else None

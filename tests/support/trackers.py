@@ -10,7 +10,7 @@ from mindview.proto import wandb_pb2
 
 ARCHIVE = (
     Path(__file__).parents[1] / "samples/trackers.tar.xz"
-)  # Packed, as it has links and 400 small files.
+)  # Packed, as it has 400 small files.
 WANDB_HEADER = b":W&B\xe1\xbe\0"
 BLOCK = 32768
 

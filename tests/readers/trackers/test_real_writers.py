@@ -52,3 +52,17 @@ def test_a_writer_s_folder(case, tmp_path, load):
         assert flatten(exact).items() <= settings.items()
     assert warnings(logs) == []
     assert tree(folder) == before
+
+
+@pytest.mark.parametrize("links", ["as text", "working", "broken"])
+def test_the_links_that_wandb_makes_are_no_runs(links, tmp_path, load):
+    folder = unpack("wandb_sync_tensorboard", tmp_path)
+    for link in [folder / "wandb/latest-run", *folder.glob("wandb/*/files/runs/exp1/events.*")] * (
+        links != "as text"
+    ):
+        target = link.read_text()
+        link.unlink()
+        link.symlink_to(target if links == "working" else f"/moved/{link.name}")
+    logs = load(folder)
+    assert [run.name for run in logs.runs()] == ["runs/exp1", "wandb/offline-run-20261225_121928-6biqhg5m"]
+    assert warnings(logs) == []
