@@ -29,13 +29,18 @@ def peak_mb(server: Server) -> float:
     return sum(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) / 1024
 
 
-def chart(server: Server, logs: Corpus) -> float:
+def chart(server: Server, logs: Corpus, **window: int) -> float:
     answer: list[bytes] = []
-    took = seconds(lambda: answer.append(server.fetch("/api/v1/scalars", **CHART)))
+    took = seconds(lambda: answer.append(server.fetch("/api/v1/scalars", **CHART, **window)))
     (series,) = json.loads(answer[0])["series"]
     require(series["count"] == logs.steps and SPIKE in series["values"], "The chart lost its spike.")
     require(max(series["smoothed"]) > 0.4 * SPIKE, "The smoothed line lost its peak.")
     return took
+
+
+def new_chart(server: Server, logs: Corpus) -> float:
+    """Of all but the first points, so that nothing kept from an earlier request can serve."""
+    return chart(server, logs, x_min=3)
 
 
 def zoom(server: Server, logs: Corpus) -> float:
@@ -67,7 +72,12 @@ def compare_lengths(table: Report, parent: Path) -> None:
     ):
         small.loaded()
         large.loaded()
-        for title, ask in ("A smoothed chart", chart), ("A zoom to 100 steps", zoom):
+        asks: dict[str, Callable[[Server, Corpus], float]] = {
+            "A smoothed chart": chart,
+            "The same with nothing kept from earlier requests": new_chart,
+            "A zoom to 100 steps": zoom,
+        }
+        for title, ask in asks.items():
             times = zip(*((ask(large, long), ask(small, short)) for _ in range(REQUESTS)), strict=True)
             ours, baseline = map(statistics.median, times)
             table.within(f"{title}, on 20 million points against 200,000", ours, baseline, 2)

@@ -3,21 +3,25 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
-import numpy as np
 import orjson
-from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
+else:
+    Array = type("Array", (), {})  # The server answers before NumPy has been imported.
 
 FLOAT_SCHEMA = {"anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}]}
+PLACE = msgspec.Raw(b"\0")  # No JSON has this byte, so it marks where an array goes.
 
 # Field types for answers. They tell the OpenAPI document what the JSON holds.
 Float = Annotated[float, msgspec.Meta(title="Float")]  # May be non-finite.
-Floats = Annotated[NDArray[Any], msgspec.Meta(extra_json_schema={"type": "array", "items": FLOAT_SCHEMA})]
-Ints = Annotated[
-    NDArray[Any], msgspec.Meta(extra_json_schema={"type": "array", "items": {"type": "integer"}})
-]
+Floats = Annotated[Array, msgspec.Meta(extra_json_schema={"type": "array", "items": FLOAT_SCHEMA})]
+Ints = Annotated[Array, msgspec.Meta(extra_json_schema={"type": "array", "items": {"type": "integer"}})]
 
 
 def _spell(number: float) -> float | str:
@@ -36,25 +40,26 @@ def _spell_all(value: Any) -> Any:
     return value
 
 
-def _encode_array(array: NDArray[Any]) -> bytes:
-    if array.dtype.kind not in "iub":
-        # Widening is exact, so a client that parses doubles gets the very number that was logged.
-        array = array.astype(np.float64, copy=False)
-        if not np.isfinite(array).all():
-            return orjson.dumps(_spell_all(array.tolist()))
-    return orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY)
+def _encode_array(array: Array) -> bytes:
+    # Widening is exact, so a client that parses doubles gets the very number that was logged.
+    array = array.astype(array.dtype if array.dtype.kind in "iub" else float, order="C", copy=False)
+    text = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.dumps(_spell_all(array.tolist())) if b"n" in text else text  # As in null, for NaN.
 
 
 class Streamed:
-    """Stands for an array that is too large to hold, and is made in batches as it is written."""
+    """Stands for an array or a list that is too large to hold, and is made in batches as it is written."""
 
-    def __init__(self, batches: Callable[[], Iterable[NDArray[Any]]]) -> None:
+    def __init__(self, batches: Callable[[], Iterable[Array | list[Any]]]) -> None:
         self.batches = batches
 
     def encode(self) -> Iterator[bytes]:
         separator = b"["
         for batch in filter(len, self.batches()):
-            yield separator + _encode_array(batch)[1:-1]
+            yield (
+                separator
+                + (msgspec.json.encode(batch) if isinstance(batch, list) else _encode_array(batch))[1:-1]
+            )
             separator = b","
         yield b"]" if separator == b"," else b"[]"
 
@@ -69,11 +74,11 @@ def to_json_body(value: object, encode_other: Callable[[object], object] | None)
     """In parts, if the value holds anything Streamed."""
     arrays: list[bytes | Streamed] = []
 
-    def encode(other: object) -> object:
-        if isinstance(other, np.ndarray | Streamed):
+    def encode(other: Any) -> object:
+        if isinstance(other, Streamed) or getattr(other, "ndim", 0):
             arrays.append(other if isinstance(other, Streamed) else _encode_array(other))
-            return msgspec.Raw(b"\0")  # No JSON has this byte, so it marks the array's place.
-        if isinstance(other, np.generic):
+            return PLACE
+        if hasattr(other, "dtype"):
             return other.item()
         if encode_other:
             return encode_other(other)
@@ -82,7 +87,22 @@ def to_json_body(value: object, encode_other: Callable[[object], object] | None)
     plain = msgspec.to_builtins(value, enc_hook=encode, builtin_types=[msgspec.Raw])
     # msgspec writes a non-finite number as null, so an answer with no null needs no slow second look.
     text = msgspec.json.encode(plain)
-    first, *rest = (msgspec.json.encode(_spell_all(plain)) if b"null" in text else text).split(b"\0")
+    return _fill(msgspec.json.encode(_spell_all(plain)) if b"null" in text else text, arrays)
+
+
+def to_plain_json_body(value: object) -> bytes | Iterator[bytes]:
+    """For long answers of plain and Streamed values: far quicker, but a non-finite number becomes null."""
+    lists: list[bytes | Streamed] = []
+
+    def encode(other: Streamed) -> object:
+        lists.append(other)
+        return PLACE
+
+    return _fill(msgspec.json.encode(value, enc_hook=encode), lists)
+
+
+def _fill(text: bytes, arrays: list[bytes | Streamed]) -> bytes | Iterator[bytes]:
+    first, *rest = text.split(bytes(PLACE))
     parts = [first, *chain.from_iterable(zip(arrays, rest, strict=True))]
     chunks = chain.from_iterable([part] if isinstance(part, bytes) else part.encode() for part in parts)
     return chunks if any(isinstance(array, Streamed) for array in arrays) else b"".join(chunks)

@@ -29,6 +29,7 @@ REFRESH_PATIENCE_SECONDS = 30  # So long a command waits for a disk that does no
 QUIET_BACKOFF = 4
 QUIET_POLL_SECONDS = 600
 DEAD_SHARE = 0.4  # Of the live bytes in the index. With more dead ones, it is written anew.
+DEAD_SHARE_AT_CAP = 0.05
 QUICK_COPY_BYTES = 16 << 20  # An index of up to this size is also compacted on the way out.
 
 logger = logging.getLogger(__name__)
@@ -157,12 +158,15 @@ class LoaderPool:
         )
 
     def _tidy(self) -> None:
+        self._compact(DEAD_SHARE)
+        self._cap.enforce(lambda: self._compact(DEAD_SHARE_AT_CAP))
+        self._describe()
+
+    def _compact(self, dead_share: float) -> None:
         runs = self.data.snapshot().runs
-        if self._saver.start_over_if_dead(runs.values(), DEAD_SHARE):
+        if self._saver.start_over_if_dead(runs.values(), dead_share):
             for name in runs:
                 # The next request for a run whose points are damaged repairs it.
                 with contextlib.suppress(IndexDamaged, NotReady), self._schedule.holding(name):
                     if run := self.data.get(name):
                         self.data.update(run.with_logs(self._saver.save([run])[0]))
-        self._cap.enforce()
-        self._describe()

@@ -25,7 +25,8 @@ Pages = NDArray[np.void]
 def shifted(summaries: bytearray, by: Any) -> Pages:
     """Add a number to all positions in place, or one to those of each page."""
     words = np.frombuffer(summaries, np.int64).reshape(-1, PAGE.itemsize // 8)
-    words[:, -len(MARKS) * len(MARK) :: len(MARK)] += np.reshape(by, (-1, 1))
+    stride = MARK.itemsize // 8
+    words[:, -len(MARKS) * stride :: stride] += np.reshape(by, (-1, 1))
     return np.frombuffer(summaries, PAGE)
 
 

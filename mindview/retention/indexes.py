@@ -47,10 +47,13 @@ class Cap:
         with contextlib.suppress(OSError), (self._cache / INI).open("x") as file:
             file.write(TEMPLATE)
 
-    def enforce(self) -> None:
+    def enforce(self, compact: Callable[[], object]) -> None:
+        """At the cap, the open index sheds its dead bytes before others lose their live ones."""
         if self.warnings or abs(self._size() - self._checked_at_bytes) >= MB:
             self._checked_at_bytes = self._size()
             try:
+                if limits_of(self._cache)[0].excess(sum(_entry(each).size for each in _folders(self._cache))):
+                    compact()
                 self.warnings = examine(self._cache, prune=True, dry_run=False).warnings
             except BadInput as error:
                 self.warnings = [f"{error} Meanwhile the index has no cap."]

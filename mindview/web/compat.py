@@ -2,13 +2,12 @@
 
 import functools
 from importlib import import_module
+from math import inf
 from typing import Any
 
-import msgspec
-import numpy as np
 from flask import Flask, Response
-from numpy.typing import NDArray
 
+from mindview.jsonify import Array, to_plain_json_body
 from mindview.queries.download import Download
 from mindview.queries.folder import Logs
 
@@ -28,15 +27,14 @@ def add_compatible_routes(app: Flask, logs: Logs) -> None:
             app.add_url_rule(rule, module, view, methods=METHODS)
 
 
-def with_nonfinite_as_text(values: NDArray[Any], nan: str, infinity: str) -> Any:
+def with_nonfinite_as_text(values: Array, nan: str, infinity: str) -> Any:
     """An array as nested lists, with these words for the numbers that JSON lacks."""
-    if np.isfinite(values).all():
+    if ((values > -inf) & (values < inf)).all():
         return values.tolist()
     cells = values.astype(object)
-    cells[np.isnan(values)], cells[values == np.inf], cells[values == -np.inf] = nan, infinity, f"-{infinity}"
+    cells[values != values], cells[values == inf], cells[values == -inf] = nan, infinity, f"-{infinity}"
     return cells.tolist()
 
 
 def plain_json(answer: object) -> Download:
-    """For long answers of plain values: far quicker than `to_json`, but a non-finite number becomes null."""
-    return Download(msgspec.json.encode(answer), "application/json")
+    return Download(to_plain_json_body(answer), "application/json")

@@ -9,7 +9,9 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NoReturn
 from urllib.parse import quote
 
@@ -105,7 +107,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         gc.freeze()  # Modules live for ever, so collections need not visit them.
         gc.set_threshold(GC_OBJECTS)
         gc.enable()
-        threading.Thread(target=_preload_model, args=(self._logs,), daemon=True).start()
+        threading.Thread(target=_preload, args=(self._logs,), daemon=True).start()
         return app
 
     def _worker_exit(self, _: object, worker: Any) -> None:
@@ -121,10 +123,14 @@ class Server(BaseApplication):  # type: ignore[misc]
         os._exit(0)
 
 
-def _preload_model(logs: Logs) -> None:
-    """Whoever serves one model file is about to look at it, so its route need not wait to be asked."""
+def _preload(logs: Logs) -> None:
+    """Import what the first page will ask for: a lone model's view at once, charts after loading."""
     logs.pool.listed.wait()
     if [file.format for run in logs.data.snapshot().runs.values() for file in run.files] == ["graph"]:
         from mindview.queries.graphs.views import preload
 
         preload(logs)
+    while logs.data.snapshot().loading:
+        time.sleep(0.1)
+    time.sleep(0.1)  # Whoever waits for that hears of it first.
+    import_module("mindview.web.routes.scalars")

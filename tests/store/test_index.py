@@ -10,6 +10,7 @@ import pytest
 
 from mindview.queries.runs.status import status
 from mindview.readers import events as event_files
+from mindview.retention import indexes, policy
 from mindview.store import chunks, index
 from tests.support import Log, curve, everything, flip, wait_for
 
@@ -195,3 +196,20 @@ def test_the_catalog_records_each_chunk_once(logdir, workspace, load, scanned, m
     assert sizes[-1] - sizes[-2] < 1.1 * (sizes[2] - sizes[1])
     scanned.clear()
     assert (everything(load(logdir, workspace)), scanned) == ({("a", "loss"): curve(0, 5999)}, [])
+
+
+def test_at_the_cap_dead_bytes_go_before_another_folders_index(
+    logdir, workspace, tmp_path, load, monkeypatch
+):
+    monkeypatch.setattr(indexes, "MB", 1000)
+    monkeypatch.setattr(policy, "MB", 1000)
+    monkeypatch.setenv("MINDVIEW_MAX_CACHE_SIZE", "55")
+    Log(tmp_path / "other").write(curve(1, 100))
+    load(tmp_path / "other", workspace).close()
+    Log(logdir / "a").write(curve(1, 3000))
+    log = Log(logdir / "b").write(curve(1, 900))
+    logs = load(logdir, workspace)
+    log.replace(curve(1, 901))
+    logs.refresh()
+    assert len(list(workspace.rglob("columns"))) == 2
+    assert index_bytes(workspace) < 55_000

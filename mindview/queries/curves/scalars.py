@@ -1,7 +1,7 @@
 """Scalar series, whole or reduced for a chart."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mindview.jsonify import Float, Floats, Ints, Streamed
 from mindview.logs.folder import Logs
-from mindview.readers.points import NO_POINTS, Points
+from mindview.readers.points import Points
 from mindview.store.drawing import EXACT_POINTS, Drawn, draw, read_reduced, visible
 from mindview.store.lines import Axis, Line, Order, ReadAs, main_line
 from mindview.store.run import Run
@@ -26,6 +26,7 @@ MaxRuns = Annotated[int, Meta(ge=1, description="Only this many runs, the newest
 Smoothing = Annotated[float, Meta(ge=0, lt=1, description="The weight of a debiased moving average.")]
 
 MIN_SHARE = 24  # Of `max_total`: with fewer points, a curve loses its shape.
+STREAMED_ROWS = 50_000
 KEPT_LINE_BYTES = 16 << 20
 MAX_RESUME_MARKS = 20  # Of a line: those that replaced most.
 HELD_POINTS = 250_000  # Of an answer. Further series are read while it is sent,
@@ -135,9 +136,12 @@ def series(
     return SeriesList(found, omitted)
 
 
-def whole(logs: Logs, run: str, tag: str) -> Points:
+def rows(logs: Logs, run: str, tag: str, convert: Callable[[Points], list[Any]]) -> list[Any] | Streamed:
     """Every point of the main line, for the routes of other tools, which have no way to ask for less."""
-    return logs.run(run).scalars(tag) or NO_POINTS
+    line = logs.run(run).line(tag) or Line([])
+    if line.count <= STREAMED_ROWS:
+        return convert(line.read())
+    return Streamed(lambda: map(convert, line.batches(size=STREAMED_ROWS)))
 
 
 def _columns(drawn: Drawn) -> dict[str, Any]:
@@ -182,7 +186,7 @@ def choose(
 
 def _lines(logs: Logs, run: Run, tag: str, read_as: ReadAs) -> list[Line]:
     """Very long lines are kept, with their outlines, until the run changes."""
-    key = run.name, tag, read_as, type(run)
+    key = run.name, tag, read_as, type(run).__name__
     if logs.results.has(key, run.version):
         return logs.results.get(key, partial(run.lines, tag, read_as), version=run.version, weigh=_weigh)
     lines = run.lines(tag, read_as)

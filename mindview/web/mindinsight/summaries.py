@@ -41,8 +41,8 @@ def scalars(logs: Logs) -> object:
     return plain_json({"scalars": found})
 
 
-def _points(logs: Logs, run: str, tag: str) -> list[Point]:
-    return list(map(Point, *(column.tolist() for column in scalar_queries.whole(logs, run, tag))))
+def _points(logs: Logs, run: str, tag: str) -> object:
+    return scalar_queries.rows(logs, run, tag, lambda points: list(map(Point, *(c.tolist() for c in points))))
 
 
 def image_metadata(logs: Logs) -> object:

@@ -2,11 +2,15 @@
 
 import csv
 import io
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 from urllib.parse import urlencode
 
 from flask import request
 
 from mindview.errors import BadInput, NotFound
+from mindview.jsonify import Streamed
 from mindview.queries.curves import scalars as scalar_queries
 from mindview.queries.curves.captions import scalar_captions
 from mindview.queries.download import Download
@@ -49,9 +53,16 @@ def scalars(logs: Logs) -> object:
     run, tag = _series(logs, "scalar")
     if request.args.get("format") != "csv":
         return plain_json(_points(logs, run, tag, "NaN", "Infinity"))
+    rows = _points(logs, run, tag, "nan", "inf")
+    batches = chain([[("Wall time", "Step", "Value")]], [rows] if isinstance(rows, list) else rows.batches())
+    body = map(_csv, batches)
+    return Download(b"".join(body) if isinstance(rows, list) else body, "text/csv; charset=utf-8")
+
+
+def _csv(rows: Iterable[Any]) -> bytes:
     table = io.StringIO()
-    csv.writer(table).writerows([("Wall time", "Step", "Value"), *_points(logs, run, tag, "nan", "inf")])
-    return Download(table.getvalue().encode(), "text/csv; charset=utf-8")
+    csv.writer(table).writerows(rows)
+    return table.getvalue().encode()
 
 
 def scalars_of_runs(logs: Logs) -> object:
@@ -62,10 +73,12 @@ def scalars_of_runs(logs: Logs) -> object:
     return plain_json({run: _points(logs, run, tag, "NaN", "Infinity") for run in having})
 
 
-def _points(logs: Logs, run: str, tag: str, nan: str, infinity: str) -> list[tuple[float, int, float | str]]:
-    steps, wall_times, values = scalar_queries.whole(logs, run, tag)
-    spelled = with_nonfinite_as_text(values, nan, infinity)
-    return list(zip(wall_times.tolist(), steps.tolist(), spelled, strict=True))
+def _points(logs: Logs, run: str, tag: str, nan: str, infinity: str) -> list[Any] | Streamed:
+    def convert(points: Any) -> list[Any]:
+        values = with_nonfinite_as_text(points.values, nan, infinity)
+        return list(zip(points.wall_times.tolist(), points.steps.tolist(), values, strict=True))
+
+    return scalar_queries.rows(logs, run, tag, convert)
 
 
 def images(logs: Logs) -> object:

@@ -87,6 +87,24 @@ def test_a_large_answer_is_streamed_and_the_same(client, tmp_path, monkeypatch, 
     assert streamed.data == whole.data
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/data/plugin/scalars/scalars?run=run&tag=loss",
+        "/data/plugin/scalars/scalars?run=run&tag=loss&format=csv",
+        "/v1/mindinsight/datavisual/scalar/metadata?train_id=./run&tag=loss/scalar",
+    ],
+)
+def test_the_routes_of_other_tools_stream_too(client, tmp_path, monkeypatch, path):
+    Log(tmp_path / "run").write(curve(1, 300), [(301, float("nan"))])
+    api = client(tmp_path)
+    whole = api.get(path)
+    monkeypatch.setattr(scalars, "STREAMED_ROWS", 70)
+    streamed = api.get(path)
+    assert (whole.status_code, "Content-Length" in streamed.headers) == (200, False)
+    assert streamed.data == whole.data
+
+
 def test_very_long_lines_are_reduced_before_they_are_aligned(client, tmp_path, monkeypatch):
     log = Log(tmp_path / "run")
     log.write(curve(1, 2999), [(3000, 1e4)], curve(3001, 6000), log.scalars(curve(1, 6000), "tokens"))
