@@ -14,21 +14,7 @@ from mindview.readers.records import SourceFile
 
 MAX_MISSES = 64  # With so many files that a format's pattern fits and none of that format, it is a data set.
 # Data sets are made of these. No format is, so large folders are spared the patterns.
-BULK = (
-    ".jpg",
-    ".JPG",
-    ".jpeg",
-    ".JPEG",
-    ".png",
-    ".wav",
-    ".flac",
-    ".mp3",
-    ".mp4",
-    ".npy",
-    ".npz",
-    ".pt",
-    ".bin",
-)
+BULK = ".jpg", ".JPG", ".jpeg", ".JPEG", ".png", ".wav", ".flac", ".mp3", ".mp4", ".npy", ".npz", ".pt"
 GONE = errno.ENOENT, errno.ENOTDIR, errno.ELOOP
 
 
@@ -48,10 +34,10 @@ def among(source: Source, folder: str, names: list[str], earlier: list[Candidate
     taken: set[str] = set()
     likely = [name for name in names if not name.endswith(BULK)] if len(names) > MAX_MISSES else names
     for row in FORMATS.values():
-        if (
-            not (fitting := list(filter(row.fits, likely)) if row.names else names)
-            or (home := row.run_folder(folder)) is None
-        ):
+        if len(taken) == len(names):
+            break
+        fitting = list(filter(row.fits, likely)) if row.names else names
+        if not fitting or (home := row.run_folder(folder)) is None:
             continue
         run = valid_unicode(home[len(source.location.rstrip("/")) + 1 :]) or "."
         misses, has_logs = 0, not taken.isdisjoint(fitting)
@@ -61,7 +47,7 @@ def among(source: Source, folder: str, names: list[str], earlier: list[Candidate
             path = f"{folder}/{name}"
             each = known.get((path, row.name)) or _unseen(run, path[len(home) + 1 :], path, row)
             if misses == MAX_MISSES and not has_logs:
-                verdict = f"{len(fitting):,} files beside it have such names, and the first {misses} are none"
+                verdict = f"its folder is taken for a data set, as the {misses} such files before it are none"
                 found.append(Candidate(run, each.file, verdict, settled=True))
                 break
             if not (judged := judge(source, each)):

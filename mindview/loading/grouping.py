@@ -42,7 +42,9 @@ def files_by_folder(found: Iterable[Candidate]) -> dict[str, Files]:
 def group(source: Source, name: str, files: Files, earlier: Group) -> Group:
     """The folder's own run, if its files make one, and those that its formats put below it."""
     runs: dict[str, list[SourceFile]] = {}
-    problem, settled = "", not any(file.changed_within() for file in files)
+    problem, settled = "", not any(map(SourceFile.changed_within, files))
+    if len(files) == 1 and _takes_all((row := FORMATS[files[0].format]).reader):  # As in most large sweeps.
+        return Group(files if settled else (), {name: files} if row.makes_a_run else {})
     for format in dict.fromkeys(file.format for file in files):
         own = [file for file in files if file.format == format]
         try:
@@ -70,10 +72,14 @@ def group(source: Source, name: str, files: Files, earlier: Group) -> Group:
     return Group(files if settled else (), made, problem)
 
 
+def _takes_all(reader: Reader) -> bool:
+    return reader.changes != "database" and type(reader).select is Reader.select
+
+
 def _choose(
     source: Source, reader: Reader, own: list[SourceFile], files: Files
 ) -> dict[str, list[SourceFile]]:
-    if reader.changes != "database" and type(reader).select is Reader.select:
+    if _takes_all(reader):
         return {"": own}
     with contextlib.ExitStack() as stack:
         opened = [stack.enter_context(OpenFile(source, file)) for file in own]

@@ -1,67 +1,70 @@
-"""Do what must come before the server's fork in processes of their own, so that the master stays clean.
+"""Put a second core to work on local log folders, while the server is still importing modules.
 
-Local log folders are searched on a second core while the server is still importing modules. In its worker,
-each of a search's system calls would have to win the GIL back.
+In the server's worker, each of a search's system calls would have to win the GIL back. Small runs take
+Python's time, which threads cannot share either, so a part of them is indexed here.
 """
 
-import gc
+import functools
 import os
-import pickle
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from mindview.errors import MindViewError
+from mindview.loading.other_process import OtherProcess, detach
+from mindview.loading.run_loader import RunLoader
+from mindview.loading.saver import Saver
 from mindview.loading.search import Search
 from mindview.loading.sources import Source
-from mindview.loading.watcher import HeadStart
-
-T = TypeVar("T")
+from mindview.loading.watcher import FoundRun, newest_first
+from mindview.store.index import Index
 
 SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
+MIN_SHARED_RUNS = 500
+SHARE = (
+    0.5  # Of the small runs. This must be done before the worker, which starts with the newest, gets there.
+)
+RUNS_PER_WRITE = 100
 
 
-def start(sources: Mapping[str, Source]) -> HeadStart:
-    """The first process to call the result gets the searches. A worker that replaces it makes its own."""
+class HeadStart:
+    """The first process to ask gets the searches. A worker that replaces it makes its own."""
 
-    def search() -> dict[str, Search]:
-        for output in 1, 2:  # Should a disk hang, whoever reads the server's output must not wait for us.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), output)
-        searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
-        for each in searches.values():
-            each.look(SEARCH_SECONDS)
-            each.source.shared.clear()
+    def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
+        self._process = OtherProcess(functools.partial(_search, sources, index_folder))
+        self._is_indexing = False
+
+    def searches(self) -> dict[str, Search]:
+        searches, self._is_indexing = self._process.result() or ({}, False)
         return searches
 
-    receive = in_another_process(search)
-    return lambda: receive() or {}
+    def has_indexed(self) -> bool:
+        """Waits until that is done."""
+        self._process.wait()
+        return self._is_indexing
 
 
-def in_another_process(make: Callable[[], T]) -> Callable[[], T | None]:
-    """The function given waits for the result, or raises its MindViewError. After a crash it gives None."""
-    reading, writing = os.pipe()
-    if not (child := os.fork()):
-        try:
-            if not os.fork():  # A grandchild, so that nobody has to wait for its end.
-                os.close(reading)
-                gc.disable()
-                with open(writing, "wb") as stream:
-                    try:
-                        pickle.dump(make(), stream, pickle.HIGHEST_PROTOCOL)
-                    except MindViewError as error:
-                        pickle.dump(error, stream)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    os.waitpid(child, 0)
+def _search(sources: Mapping[str, Source], index_folder: Path) -> tuple[dict[str, Search], bool]:
+    for output in 1, 2:  # Should a disk hang, whoever reads the server's output must not wait for us.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output)
+    searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
+    for search in searches.values():
+        search.look(SEARCH_SECONDS)
+        search.source.shared.clear()
+    is_indexing = (
+        sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
+        and (os.cpu_count() or 1) > 1
+        and (index := Index(index_folder)).size() == 0
+    )
+    if is_indexing:
+        detach(functools.partial(_index_oldest, list(searches.values()), index))
+    return searches, is_indexing
 
-    def receive() -> T | None:
-        with open(reading, "rb") as stream:
-            try:
-                result: T | MindViewError = pickle.loads(stream.read())
-            except (EOFError, pickle.UnpicklingError):
-                return None
-        if isinstance(result, MindViewError):
-            raise result
-        return result
 
-    return receive
+def _index_oldest(searches: Sequence[Search], index: Index) -> None:
+    found = (
+        FoundRun(name, search.source, files) for search in searches for name, files in search.runs.items()
+    )
+    small = newest_first(run for run in found if run.is_small and not run.files[0].part)
+    oldest, saver = small[::-1][: int(SHARE * len(small))], Saver(index)
+    for start in range(0, len(oldest), RUNS_PER_WRITE):
+        batch = oldest[start : start + RUNS_PER_WRITE]
+        saver.save([RunLoader(run, {}, index, lambda _: None).load() for run in batch])

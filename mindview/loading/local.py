@@ -1,13 +1,32 @@
 """List and read a local or mounted file system."""
 
-import contextlib
 import os
 import stat
-from collections.abc import Iterator
 from typing import Any
 
 from mindview.errors import BadInput
 from mindview.loading.sources import OUTSIDE, Entries, ReadInto
+
+
+class _File:
+    def __init__(self, path: str) -> None:
+        # Without O_NONBLOCK, a pipe that has taken the file's place would block for ever.
+        self._descriptor, self._position = os.open(path, os.O_RDONLY | os.O_NONBLOCK), 0
+
+    def __enter__(self) -> ReadInto:
+        return self._read_into
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._descriptor)
+
+    def _read_into(self, view: memoryview, offset: int) -> int:
+        if offset != self._position:  # Some builds of Python for macOS lack preadv.
+            self._position = os.lseek(self._descriptor, offset, os.SEEK_SET)
+        done = 0
+        while done < len(view) and (count := os.readv(self._descriptor, [view[done:]])):
+            done += count
+            self._position += count
+        return done
 
 
 class LocalSource:
@@ -41,22 +60,8 @@ class LocalSource:
                     links.append(entry.name)
         return found
 
-    @contextlib.contextmanager
-    def open(self, path: str) -> Iterator[ReadInto]:
-        # Without O_NONBLOCK, a pipe that has taken the file's place would block for ever.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-
-        def read_into(view: memoryview, offset: int) -> int:
-            os.lseek(descriptor, offset, os.SEEK_SET)  # Some builds of Python for macOS lack preadv.
-            done = 0
-            while done < len(view) and (count := os.readv(descriptor, [view[done:]])):
-                done += count
-            return done
-
-        try:
-            yield read_into
-        finally:
-            os.close(descriptor)
+    def open(self, path: str) -> _File:
+        return _File(path)
 
     def inside(self, folder: str, name: str) -> str:
         folder = os.path.realpath(folder)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from mindview.errors import NotReady
 from mindview.loading import search
+from mindview.loading.head_start import HeadStart
 from mindview.loading.publisher import Publisher
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import Schedule
@@ -36,8 +37,10 @@ logger = logging.getLogger(__name__)
 
 
 class LoaderPool:
-    def __init__(self, watcher: SummaryWatcher, data: EventsData, index: Index) -> None:
-        self.watcher, self.data, self.index = watcher, data, index
+    def __init__(
+        self, watcher: SummaryWatcher, data: EventsData, index: Index, head_start: HeadStart | None = None
+    ) -> None:
+        self.watcher, self.data, self.index, self._head_start = watcher, data, index, head_start
         self.listed = threading.Event()  # Set once the runs' names are known.
         self._remote = any(source.remote for source in watcher.sources.values())
         index.repair_with(self._repair)
@@ -140,6 +143,11 @@ class LoaderPool:
 
     def _poll(self, seconds: float = math.inf, *, follow: bool = False) -> None:
         _ = self._saver.saved  # Once, here, and not by each worker.
+        if head_start := self._head_start:
+            self._head_start = None
+            self.watcher.adopt(head_start.searches())
+            threading.Thread(target=self._catch_up, args=(head_start,), daemon=True).start()
+            seconds = 0  # First start reading what it has found.
         changed, removed = self.watcher.poll(seconds, follow=follow)
         new = [Run(run.name, run.files) for run in changed if not self.data.get(run.name)]
         if new or removed:
@@ -150,6 +158,10 @@ class LoaderPool:
         self._schedule.add(changed, removed)
         if self.watcher.listing.is_complete:
             self.listed.set()
+
+    def _catch_up(self, head_start: HeadStart) -> None:
+        if head_start.has_indexed():
+            self._saver.catch_up()
 
     def _describe(self, failure: str = "") -> None:
         texts = failure, self.index.failure, *self._cap.warnings

@@ -17,6 +17,11 @@ class Saver:
         """What the index has of each log, by its file's key."""
         return self.index.load()
 
+    def catch_up(self) -> None:
+        """Learn of the logs that another process has indexed meanwhile."""
+        for key, log in self.index.load().items():
+            self.saved.setdefault(key, log)
+
     def save(self, runs: Sequence[Run], *, everything: bool = False) -> list[Sequence[LogState]]:
         """Give each run's logs as they then are. Runs share a write, which costs more than a small scan."""
         due = [log for run in runs for log in run.logs if self._is_due(log, everything)]

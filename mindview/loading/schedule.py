@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from mindview.errors import NotReady
 from mindview.loading.open_file import reading_since, release_buffer
-from mindview.loading.watcher import FoundRun
+from mindview.loading.watcher import FoundRun, newest_first
 
 BATCH_SECONDS = 0.01  # Small runs that are read within this time are saved and published together.
 STALL_SECONDS = 1  # A worker that has waited so long for a local disk gets a stand-in.
@@ -35,8 +35,7 @@ class Schedule:
         self.closed = threading.Event()
 
     def add(self, runs: Iterable[FoundRun], removed: Iterable[str]) -> None:
-        """The most recently updated go first."""
-        runs = sorted(runs, key=lambda run: max(file.mtime_ns for file in run.files), reverse=True)
+        runs = newest_first(runs)
         with self._changed:
             for name in removed:
                 self._queue.pop(name, None)

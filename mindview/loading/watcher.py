@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,8 +13,6 @@ from mindview.readers.records import Listing, SourceFile
 
 SMALL_RUN_BYTES = 256 << 10
 
-HeadStart = Callable[[], dict[str, Search]]  # Gives searches that another process has made, by prefix.
-
 
 class FoundRun(NamedTuple):
     name: str
@@ -24,14 +22,18 @@ class FoundRun(NamedTuple):
     @property
     def is_small(self) -> bool:
         """Whether reading it takes Python's time rather than the scanner's, the disk's or the network's."""
-        return not self.source.remote and sum(file.size for file in self.files) <= SMALL_RUN_BYTES
+        return not self.source.remote and sum([file.size for file in self.files]) <= SMALL_RUN_BYTES
+
+
+def newest_first(runs: Iterable[FoundRun]) -> list[FoundRun]:
+    return sorted(runs, key=lambda run: max([file.mtime_ns for file in run.files]), reverse=True)
 
 
 class SummaryWatcher:
     """`sources` maps a prefix for run names, empty for a lone log folder, to the place that holds them."""
 
-    def __init__(self, sources: Mapping[str, Source], head_start: HeadStart = dict) -> None:
-        self.sources, self._head_start = sources, head_start
+    def __init__(self, sources: Mapping[str, Source]) -> None:
+        self.sources = sources
         self.runs: dict[str, FoundRun] = {}
         self.listing = Listing()
         self._searches = {prefix: Search(source) for prefix, source in sources.items()}
@@ -48,14 +50,15 @@ class SummaryWatcher:
         for search in self._searches.values():
             search.start_over()
 
+    def adopt(self, searches: Mapping[str, Search]) -> None:
+        """Go on from searches that another process has made, by prefix."""
+        for prefix, search in searches.items():
+            self._searches[prefix], search.source = search, self.sources[prefix]
+
     def poll(self, seconds: float = math.inf, *, follow: bool = False) -> tuple[list[FoundRun], list[str]]:
         """Go on searching. Gives the runs that are new or changed, and the names of those that are gone."""
-        ready, self._head_start = self._head_start(), dict
-        self._searches |= ready
-        for prefix, search in self._searches.items():
-            search.source = self.sources[prefix]
-            if prefix not in ready:
-                search.look(seconds, follow=follow)
+        for search in self._searches.values():
+            search.look(seconds, follow=follow)
         is_complete = self.listing.is_complete or self.is_complete()
         listings = [search.listing for search in self._searches.values()]
         if all(map(operator.is_, listings, self._merged)) and is_complete == self.listing.is_complete:

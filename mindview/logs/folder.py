@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 from mindview.cache import Cache, estimate_bytes
 from mindview.errors import NotFound, NotReady
 from mindview.loading.copies import local_copy
+from mindview.loading.head_start import HeadStart
 from mindview.loading.local import LocalSource
 from mindview.loading.pool import LoaderPool
 from mindview.loading.sources import Source
-from mindview.loading.watcher import HeadStart, SummaryWatcher
+from mindview.loading.watcher import SummaryWatcher
 from mindview.logs.payloads import log_of
 from mindview.readers.formats import FORMATS, natural_key
 from mindview.readers.framing import MAX_RECORD_BYTES
@@ -53,6 +54,12 @@ def _source(location: str, follow_symlinks: bool, may_be_missing: bool) -> Sourc
     return LocalSource(location, follow_symlinks=follow_symlinks, may_be_missing=may_be_missing)
 
 
+def location_of(sources: Mapping[str, Source]) -> str:
+    return ",".join(
+        f"{prefix}:{each.location}" if prefix else each.location for prefix, each in sources.items()
+    )
+
+
 class Logs:
     def __init__(
         self,
@@ -60,21 +67,16 @@ class Logs:
         workspace: Workspace,
         *,
         title: str = "MindView",
-        head_start: HeadStart = dict,
+        head_start: HeadStart | None = None,
     ) -> None:
         self.sources, self.workspace, self.title = sources, workspace, title
-        self.location = ",".join(
-            f"{prefix}:{source.location}" if prefix else source.location for prefix, source in sources.items()
-        )
+        self.location = location_of(sources)
         self.read_only = self.needs_token = False  # Set by a server, so that its page can say so.
         # Two caches, so that one large model cannot push out thousands of small results.
         self.results, self.models = Cache(RESULTS_BYTES), Cache(MODELS_BYTES)
         self.data = EventsData()
-        self.pool = LoaderPool(
-            SummaryWatcher(sources, head_start),
-            self.data,
-            Index(index_folder(workspace.cache, self.location)),
-        )
+        index = Index(index_folder(workspace.cache, self.location))
+        self.pool = LoaderPool(SummaryWatcher(sources), self.data, index, head_start)
         self._sorted: tuple[set[str], list[str]] = set(), []
 
     @classmethod

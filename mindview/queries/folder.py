@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from mindview.errors import BadInput, NotFound, NotReady
-from mindview.loading import head_start
-from mindview.logs.folder import Location, Logs, open_sources
+from mindview.loading.head_start import HeadStart
+from mindview.loading.other_process import OtherProcess
+from mindview.logs.folder import Location, Logs, location_of, open_sources
 from mindview.logs.indexing import build_index
 from mindview.readers.scanning import COMPILED
+from mindview.store.index import index_folder
 from mindview.store.run import Run
 from mindview.store.workspace import Workspace
 
@@ -23,11 +25,12 @@ def open_after_fork(
     """Check the folder now, and give the function that opens it in the child of the next fork."""
     check = functools.partial(open_sources, logdir, **options)
     # A process that has made a connection cannot safely fork on macOS.
-    sources = head_start.in_another_process(check)() if "://" in str(logdir) else check()
+    sources = OtherProcess(check).result() if "://" in str(logdir) else check()
     if sources is None:
         raise BadInput("Checking the log folder failed.")
-    searches = head_start.start(sources)
-    return lambda: Logs(sources, Workspace.at(workspace), title=title, head_start=searches)
+    place = Workspace.at(workspace)
+    head_start = HeadStart(sources, index_folder(place.cache, location_of(sources)))
+    return lambda: Logs(sources, place, title=title, head_start=head_start)
 
 
 def loaded_run(logs: Logs, name: str) -> Run | None:

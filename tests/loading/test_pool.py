@@ -5,11 +5,12 @@ import threading
 
 import pytest
 
-from mindview.loading import folders, local, log_file
+from mindview.loading import folders, head_start, local, log_file
 from mindview.loading.run_loader import RunLoader
-from mindview.logs.folder import Logs, open_sources
+from mindview.logs.folder import Logs, location_of, open_sources
 from mindview.queries.runs.status import status
 from mindview.readers import events
+from mindview.store.index import Index, index_folder
 from mindview.store.workspace import Workspace
 from tests.support import Log, curve, field, wait_for
 
@@ -134,3 +135,20 @@ def test_endless_damage_gives_a_bounded_list_of_warnings(tmp_path, load):
     now = status(load(tmp_path))
     assert (now.points, len(now.warnings)) == (500, log_file.MAX_FAULTS + 1)
     assert "480 more" in now.warnings[-1].message
+
+
+def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tmp_path, monkeypatch):
+    for age in range(8):
+        os.utime(Log(tmp_path / f"logs/{age}").write(curve(1, 2)).path, (1000 - age, 1000 - age))
+    monkeypatch.setattr(head_start, "MIN_SHARED_RUNS", 8)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
+    folder = index_folder(workspace.cache, location_of(sources))
+    started = head_start.HeadStart(sources, folder)
+    assert (sorted(started.searches()[""].runs), started.has_indexed()) == (list("01234567"), True)
+    assert sorted(path.split("/")[-2] for path in Index(folder).load()) == list("4567")
+    with Logs(sources, workspace, head_start=head_start.HeadStart(sources, folder)) as logs:
+        monkeypatch.setattr(local.LocalSource, "entries", None)
+        logs.pool.start(0)
+        wait_for(lambda: not status(logs).loading)
+        assert (status(logs).points, status(logs).warnings) == (16, [])
