@@ -145,7 +145,7 @@ def compare_lists(table: Report, logs: Corpus) -> None:
 
 
 def measure_largest(parent: Path, points: int) -> None:
-    needed = points * 60
+    needed = points * 65
     free = shutil.disk_usage(parent).free
     if free + sum(path.stat().st_size for path in parent.glob("single-*/*/*")) < needed:
         raise click.UsageError(f"That takes {needed >> 30} GB in {parent}, which has {free >> 30} GB free.")
@@ -173,7 +173,7 @@ def measure_largest(parent: Path, points: int) -> None:
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--logs", "kept", type=Path, help="Keep the generated logs (1 GB) here, for the next run.")
 @click.option(
-    "--largest", type=int, metavar="POINTS", help="Only measure one log this long: 60 bytes of disk each."
+    "--largest", type=int, metavar="POINTS", help="Only measure one log this long: 65 bytes of disk each."
 )
 def main(parts: tuple[str, ...], kept: Path | None, largest: int | None) -> None:
     with workspace() as scratch:

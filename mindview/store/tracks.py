@@ -166,7 +166,8 @@ class Track:
 
     def _mostly_thrice(self, spans: list[Span], motion: Motion) -> bool:
         """For writes of a step that lie apart. All steps are read, unless the counts rule it out."""
-        if not motion.backs or motion.backs + motion.repeats < 2 or 3 * motion.again <= motion.writes:
+        most = min(1.5 * motion.again, motion.thrice + 4 * (motion.again - motion.repeats))
+        if motion.backs + motion.repeats < 2 or 2 * most <= motion.writes:
             return False
         _, counts = np.unique(
             np.concatenate([block.steps(*span) for block, *span in spans]), return_counts=True

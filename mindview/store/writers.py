@@ -62,8 +62,8 @@ def identify(files: Sequence[tuple[LogState, Tracks]]) -> list[Writer]:
 
 def _is_evaluation(tracks: Tracks, trained: Tracks) -> bool:
     """One write of each series, with new ones in place of some of the training's: Lightning's `test`."""
-    differs = tracks.keys() - trained.keys() and trained.keys() - tracks.keys()
-    return bool(differs) and all(track.count == 1 for track in tracks.values())
+    once = all(track.count == 1 for track in tracks.values())
+    return bool(once and tracks.keys() - trained.keys() and trained.keys() - tracks.keys())
 
 
 def _share_steps(ours: Tracks, theirs: Tracks) -> bool:

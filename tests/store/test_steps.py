@@ -140,6 +140,12 @@ def test_images_follow_the_same_rules(log, load):
     assert [(item.step, names[item.file.name]) for item in items] == [(1, 1), (2, 2), (3, 1), (4, 2), (5, 1)]
 
 
+def test_the_images_of_an_earlier_job_are_counted(log, client):
+    log.image(0, [1, 2, 3]).image(1, [1, 2])
+    (series,) = client(log.folder).get("/api/v1/steps?tag=picture&kind=image").json["series"]
+    assert (series["steps"], series["replaced"], series["in_other_lines"]) == ([1, 2], 0, 3)
+
+
 def by_the_table(steps):
     """Rows 5 to 8 for one file: the positions of the writes that stand, and how many were replaced."""
     counts, backs = Counter(steps), [at for at in range(1, len(steps)) if steps[at] < steps[at - 1]]

@@ -109,6 +109,7 @@ class RunSteps(Struct, frozen=True):
     replaced: int
     display_name: str
     description: str
+    in_other_lines: int  # Values of earlier jobs and other ranks, which `all_writes` gives too.
 
 
 class StepList(Struct, frozen=True):
@@ -130,8 +131,11 @@ def steps(
     for each in having[:max_runs]:
         series = ItemSeries(logs, each.name, tag, kind, all_writes=all_writes)
         numbers, caption = np.array([item.step for item in series.items], np.int64), series.caption()
+        lines = sorted(each.lines(tag, kind=kind), key=lambda line: line.precedence)
+        others = sum(line.count for line in lines[:-1])
+        replaced = each.replaced(tag, kind)
         found.append(
-            RunSteps(each.name, numbers, each.replaced(tag, kind), caption.display_name, caption.description)
+            RunSteps(each.name, numbers, replaced, caption.display_name, caption.description, others)
         )
     return StepList(found, len(having))
 

@@ -95,7 +95,11 @@ def _describe(logs: Logs, job: Job) -> dict[str, object]:
         "update_time": _local_time(job.updated),
         "cache_status": run.state,
         "is_integrity": run.state != "CACHED"
-        or all(log.end >= log.file.size and not log.fault_count for log in run.logs),
+        or all(
+            log.end >= log.file.size and not log.fault_count
+            for log in run.logs
+            if log.file.format in ("mindspore", "tensorboard", "lineage")
+        ),
         "summary_files": formats.count("mindspore") + formats.count("tensorboard"),
         "lineage_files": formats.count("lineage"),
         "graph_files": len(graph_files(run)),
