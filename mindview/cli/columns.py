@@ -18,7 +18,7 @@ def spelt(value: object, most: int = 40) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int):
-        return f"{value:,}" if abs(value) > 9999 else str(value)
+        return f"{value:,}"
     text = "-" if value is None else printable(", ".join(value) if isinstance(value, tuple) else str(value))
     return text if len(text) <= most else f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
 

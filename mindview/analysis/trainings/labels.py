@@ -12,6 +12,7 @@ from mindview.analysis.trainings.sources import shared_folders
 from mindview.readers.settings import Settings
 
 SHORT_CHARS = 40
+TOP_CHARS = 24
 MARK_CHARS = 32
 MAX_SETTINGS = 3
 MAX_TRIED = 200
@@ -60,7 +61,7 @@ def _alike(subjects: Iterable[Subject], labels: dict[str, str]) -> Iterable[list
 
 
 def _from_paths(names: Sequence[str], total: int) -> dict[str, str]:
-    """The folders that a person named, less those that all share, and less more from the left if long."""
+    """The folders that a person named, less those that all share, and if long less those in the middle."""
     chosen = functools.cache(
         lambda part: "" if _MACHINE_MADE.fullmatch(part) else _TRAILING_TIME.sub("", part)
     )
@@ -79,8 +80,11 @@ def _from_paths(names: Sequence[str], total: int) -> dict[str, str]:
 
     def shortened(path: list[str], label: str) -> str:
         ends = ["/".join(path[start:]) for start in range(len(path))]
-        own = [end for end in ends if len(owners[end]) == 1] or [label]
-        return next((end for end in own if len(end) <= SHORT_CHARS), own[-1])
+        own = [end for end in ends[2:-1] if len(owners[end]) == 1]
+        if len(label) <= SHORT_CHARS or not own:
+            return label
+        top = path[0] if len(path[0]) <= TOP_CHARS else f"{path[0][: TOP_CHARS - 1]}…"
+        return f"{top}/…/{own[-1]}"
 
     return dict(zip(names, map(shortened, paths, whole), strict=True))
 

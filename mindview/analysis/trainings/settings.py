@@ -19,6 +19,14 @@ _STEPS = (
     *("max_iter", "max_iters", "total_timesteps"),
 )
 _EPOCHS = "max_epochs", "num_train_epochs", "num_epochs", "epochs"
+# These change when a model is loaded from its own checkpoint.
+_OF_A_CHECKPOINT = (
+    "name_or_path",
+    "model.architectures[0]",
+    "model.dtype",
+    "model.torch_dtype",
+    "ignore_data_skip",
+)
 # Settings of the whole training stand at the top, or in one of these groups. An environment's are elsewhere.
 _TRAINER_GROUPS = "", "trainer.", "train.", "training.", "args.", "solver.", "trainer/", "training/"
 PLANNED_STEPS = [group + name for name in _STEPS for group in _TRAINER_GROUPS]
@@ -52,7 +60,7 @@ def lasting(settings: Settings) -> frozenset[tuple[str, str]]:
     return frozenset(
         (name, as_text(value))
         for name, value in settings.items()
-        if not is_incidental(name) and not name.endswith(_STEPS + _EPOCHS)
+        if not is_incidental(name) and not name.endswith(_STEPS + _EPOCHS + _OF_A_CHECKPOINT)
     )
 
 

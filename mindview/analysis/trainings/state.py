@@ -90,7 +90,7 @@ def _exit(training: Training) -> Ending | None:
         if run.facts.state and run.facts.state != "running":
             last = max((each.last for each in strand.extents.values()), default=math.inf)
             if len(shown.parts) <= len(strand.parts) or last >= (training.last_step or 0):
-                return Ending(run.facts.state, f"{run.name} records that it {run.facts.state}.")
+                return Ending(run.facts.state, f"The log in `{run.name}` records that it {run.facts.state}.")
     return None
 
 

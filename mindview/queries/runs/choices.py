@@ -31,14 +31,13 @@ class TrainingDetails(Struct, frozen=True):
     chosen: bool  # The user split or joined it.
     sources: list[TrainingSource]
     left_out: list[str]  # Placeholders and copies, in sentences.
-    details: dict[str, str]  # What a tracker says of it, such as its project.
 
 
 def details(logs: Logs, run: str) -> TrainingDetails:
     """A training's state with the evidence, its runs and why they were joined, and what it leaves out."""
     view = _view(logs)
     training = view.training(run)
-    choice, facts = view.chosen(training), training.facts
+    choice = view.chosen(training)
     sources = [
         TrainingSource(
             each.name,
@@ -49,16 +48,6 @@ def details(logs: Logs, run: str) -> TrainingDetails:
         )
         for each in training.members
     ]
-    parent = (
-        next((each for each in view.trainings() if each.facts.id == facts.parent), None)
-        if facts.parent
-        else None
-    )
-    named = {
-        "id": facts.id,
-        "group": facts.group,
-        "nested in": view.label(parent) if parent else facts.parent,
-    }
     return TrainingDetails(
         summary_of(view, training),
         standing(view, training).evidence,
@@ -66,7 +55,6 @@ def details(logs: Logs, run: str) -> TrainingDetails:
         bool(choice.training),
         sources,
         training.left_out(),
-        {name: value for name, value in named.items() if value} | facts.details,
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from mindview.analysis.align import by_step
-from mindview.analysis.roles import direction
+from mindview.analysis.roles import Role, direction, roles_of
 from mindview.analysis.trainings.metrics import main_tags
 from mindview.analysis.trainings.parting import parting, side_by_side
 from mindview.analysis.trainings.settings import differing, is_incidental
@@ -67,25 +67,19 @@ def compare(logs: Logs, a: str, b: str) -> Comparison:
     )
     counts = cells.count_metrics(pair)
     main = main_tags(counts)
-    metrics, partings = [], []
-    for tag in sorted(
-        counts,
-        key=lambda tag: (
-            -counts[tag],
-            tag != main.metric,
-            tag not in main,
-            not direction(tag),
-            natural_key(tag),
-        ),
-    ):
-        shared, parts = _parting(view, pair, tag)
-        results = [cells.result(each, tag) for each in pair]
-        metrics.append(
-            MetricPair(tag, direction(tag), results[0], results[1], shared, parts.step if parts else None)
-        )
-        partings += [parts] if parts else []
-    if any(each.goal and each.shared_steps for each in metrics):
-        partings = [each for each in partings if direction(each.tag)]
+    measured = {tag: _parting(view, pair, tag) for tag in counts}
+    roles = roles_of(tuple(counts))
+
+    def prominence(tag: str) -> tuple[object, ...]:
+        is_curve, is_gauge = measured[tag][0] > 1, roles[tag] is Role.GAUGE
+        return -counts[tag], tag != main.metric, not is_curve, tag not in main, not direction(tag), is_gauge
+
+    metrics = []
+    for tag in sorted(sorted(counts, key=natural_key), key=prominence):
+        (shared, parts), (first, second) = measured[tag], (cells.result(each, tag) for each in pair)
+        metrics.append(MetricPair(tag, direction(tag), first, second, shared, parts.step if parts else None))
+    judged = [each for each in metrics if each.goal and each.shared_steps > 1] or metrics
+    partings = [parts for each in judged if (parts := measured[each.tag][1])]
     return Comparison(
         one,
         other,

@@ -1,6 +1,7 @@
 """One row for each training, with its settings and the results of every metric."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -91,23 +92,40 @@ def brief(logs: Logs, filter: str = "", sort: str = "", column: Sequence[str] = 
     runs = _chosen(cells, filter, sort)
     rows = [summary_of(cells.trainings, cells.trainings.training(run.name)) for run in runs]
     asked = [typed_column(cells, text) for text in (sort.strip().removeprefix("-"), *column) if text]
-    main = main_tags(cells.count_metrics(runs)).metric
-    best = [Column(goal, main)] if main and (goal := direction(main)) else []
-    results = [
-        each for each in dict.fromkeys(best + asked) if each.source != "run" or each.name not in _OWN_FIELDS
-    ]
-    columns = {}
-    for each in results:
-        columns[each] = cells.column(runs, each)
+    own = [main_tags(Counter(cells.metrics_in(run))).metric for run in runs]
+    common = main_tags(cells.count_metrics(runs)).metric
+    # In a folder of several projects, each training shows its own main metric.
+    shared = all(not tag or common in cells.metrics_in(run) for run, tag in zip(runs, own, strict=True))
+    bests = [_best_of(tag) for tag in own]
+    columns: dict[Column, list[Cell]] = {}
+    if not shared:
+        columns[Column("run", "Main metric")] = [
+            f"{best.source}({best.name})" if best else None for best in bests
+        ]
+        pairs = list(zip(runs, bests, strict=True))
+        columns[Column("run", "Best")] = [cells.cell(run, best) if best else None for run, best in pairs]
+        columns[Column("run", "at step")] = [
+            cells.cell(run, _step_of(best)) if best else None for run, best in pairs
+        ]
+    for each in [best, *asked] if shared and (best := _best_of(common)) else asked:
+        if each.source != "run" or each.name not in _OWN_FIELDS:
+            columns[each] = cells.column(runs, each)
         if each.source in ("min", "max"):
-            step = Column("min_step" if each.source == "min" else "max_step", each.name)
-            columns[step] = cells.column(runs, step)
+            columns[_step_of(each)] = cells.column(runs, _step_of(each))
     settings = [
         name
         for name in telling([row.hparams for row in rows if row.hparams])
-        if ("hparam", name) not in columns
+        if ("hparam", name) not in columns and 3 * sum(name in row.hparams for row in rows) >= len(rows)
     ]
     return Brief(rows, len(_trainings(cells)), settings, columns)
+
+
+def _best_of(metric: str | None) -> Column | None:
+    return Column(goal, metric) if metric and (goal := direction(metric)) else None
+
+
+def _step_of(best: Column) -> Column:
+    return Column("min_step" if best.source == "min" else "max_step", best.name)
 
 
 def _trainings(cells: Cells) -> list[Run]:

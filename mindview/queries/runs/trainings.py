@@ -180,7 +180,7 @@ def _recorded(logs: Logs, training: Training) -> Ending | None:
     ends = [(run, own) for run, own in records if own.status in ("success", "failure")]
     if len(ends) == 1 and (own := ends[0][1]).ended >= last:
         state: State = "finished" if own.status == "success" else "failed"
-        return Ending(state, f"{ends[0][0].name} logged its session's {own.status} after the last point.")
+        return Ending(state, f"`{ends[0][0].name}` logged a session's {own.status} after the last point.")
     for run, own in records:
         if own.has_lineage and logs.items(run, "", "train_lineage")[-1].wall_time >= last - 1:
             return Ending("finished", "MindSpore wrote its lineage, which it does when a training ends.")

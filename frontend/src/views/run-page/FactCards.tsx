@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Answer } from "@/api/client";
+import { useApi } from "@/api/useApi";
 import { Facts } from "@/charts";
 import { digitsFor, formatBytes, formatCount, formatNumber, formatTime, plural } from "@/lib/format";
 import { compareNames, matcher } from "@/lib/names";
@@ -54,9 +55,13 @@ export function SettingsCards({ overview: { run, lineage } }: { overview: Overvi
   const known = <T,>(name: string, value: T | null | undefined, spell: (value: T) => string): Fact[] =>
     value == null || value === "" ? [] : [[name, spell(value)]];
   const samples = (count: number) => plural(count, "sample");
+  const columns = useApi("/table/columns").data?.hparams ?? [];
+  const telling = new Set(columns.filter((column) => column.telling).map(({ name }) => name));
+  // Of a hundred settings, those that tell this run from the others come first.
+  const settings = factsOf(run.hparams, String).sort(([a], [b]) => +telling.has(b) - +telling.has(a));
   return (
     <>
-      <FactCard title="Hyperparameters" facts={factsOf(run.hparams, String)} />
+      <FactCard title="Hyperparameters" facts={settings} />
       <FactCard
         title="Metrics"
         facts={factsOf(run.metrics, (value) => formatNumber(value, digitsFor([Number(value)], 6, 9)))}

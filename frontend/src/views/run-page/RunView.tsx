@@ -28,8 +28,8 @@ import { FilesCard, SettingsCards, WarningsCard } from "./FactCards";
 import { KindCards } from "./KindCards";
 import { PipelineCard } from "./PipelineCard";
 import styles from "./run.module.css";
-import { TrackedCards } from "./tracked/TrackedCards";
 import { RenameButton, Sentence, TrainingCard } from "./TrainingCard";
+import { TrackedCards } from "./tracked/TrackedCards";
 
 const STATE_TONES = { running: "accent", finished: "success", failed: "danger", stopped: "neutral" } as const;
 const STATE_CHECK_MS = 30_000;

@@ -4,7 +4,6 @@ import { Merge, Pencil, Split, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { type Answer, send } from "@/api/client";
 import { refresh } from "@/api/useApi";
-import { Facts } from "@/charts";
 import { formatCount } from "@/lib/format";
 import { SaveProblem } from "@/notes/SaveProblem";
 import { useReadOnlyReason } from "@/notes/useSave";
@@ -179,7 +178,6 @@ export function TrainingCard({ details }: { details: Details }) {
           <Sentence>{sentence}</Sentence>
         </p>
       ))}
-      {Object.keys(details.details).length > 0 && <Facts look="ruled" facts={details.details} />}
       <div className={styles.controls}>
         <JoinButton name={training.name} />
         {chosen && (
