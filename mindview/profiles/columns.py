@@ -1,6 +1,7 @@
 """Gather batches of events into columns, in the order of the file."""
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from decimal import Decimal
@@ -24,6 +25,9 @@ MAX_US = 4e15  # The year 2096 in Unix time. Sums of two times in nanoseconds mu
 INSTANT = "instant"  # The category under which instants are kept, as spans of no duration.
 KNOWN_PHASES = b"XMCiIstf"
 DEVICE_TYPES = {0: "CPU", 1: "GPU", 6: "GPU", 12: "XPU", 13: "MPS", 19: "MTIA", 20: "NPU"}  # c10::DeviceType
+
+
+_FRACTION = re.compile(rb'"ts"\s*:\s*"?\d+\.')
 
 
 class _Time(Struct, gc=False):
@@ -177,7 +181,7 @@ def _times(batch: Batch) -> tuple[Array, NDArray[np.bool_]]:
     timed = np.abs(rough) < MAX_US
     rough[~timed] = 0
     times = _nanoseconds(rough)
-    if (times[rough > EXACT_US] % 1000).any():
+    if (rough > EXACT_US).any() and _FRACTION.search(batch.text):
         exact = itertools.compress(_decode_times(batch.text), timed.tobytes())
         times[timed] = [int(each.ts * 1000) for each in exact]
     return times, timed

@@ -140,6 +140,8 @@ class EventStream:
             try:
                 end = start + _value_length(characters, start)
             except (ValueError, RecursionError) as error:
+                if str(error).startswith("Unterminated"):
+                    break  # The rest of this string is yet to come.
                 failed_at = start + max(0, getattr(error, "pos", 0) - 1)
                 if gap := _BETWEEN_EVENTS.search(text, failed_at):
                     end = gap.start() + 1
@@ -155,23 +157,28 @@ class EventStream:
 
     def _valid(self, piece: bytes) -> bytes | None:
         """The event as it is; else with valid text, and at worst without its arguments."""
-        with contextlib.suppress(*_UNREADABLE):
-            _decode_event(piece)
+        if _is_event(piece):
             return piece
-        with contextlib.suppress(*_UNREADABLE, TypeError):
-            parsed: dict[str, Any] = {**_LENIENT.decode(piece.decode(errors="replace"))}
+        with contextlib.suppress(*_UNREADABLE, AttributeError):
+            parsed = _LENIENT.decode(piece.decode(errors="replace"))
             event = {key: value for key, value in parsed.items() if value is not None}
-            for args in event.get("args", {}), dict[str, Any]():
-                attempt = event | {"args": args}
-                with contextlib.suppress(*_UNREADABLE):
-                    _decode_event(piece := json.dumps(attempt, ensure_ascii=False).encode(errors="replace"))
+            for attempt in [event, {key: value for key, value in event.items() if key != "args"}]:
+                if _is_event(repaired := json.dumps(attempt, ensure_ascii=False).encode(errors="replace")):
                     self.repaired += 1
-                    return piece
+                    return repaired
         self.skipped += piece != b"{}"  # Some writers end the list with an empty event.
         return None
 
     def _too_large(self, why: str) -> TooLarge:
         return TooLarge(f"{self._name} {why}. Trace fewer steps, or trace without stacks.")
+
+
+def _is_event(text: bytes) -> bool:
+    try:
+        _decode_event(text)
+    except _UNREADABLE:
+        return False
+    return True
 
 
 def _skip_separators(text: bytes, start: int) -> int:

@@ -29,6 +29,7 @@ from mindview.retention.indexes import examine
 T = TypeVar("T")
 
 QUIET_SECONDS = 5  # A trace with no end that has not grown for this long was cut short.
+PAUSE_SECONDS = 1  # One that has grown is read again when it pauses for this long.
 WRITER_SECONDS = 120  # The longest that one question waits for a trace to be written.
 SMALL_BYTES = 400_000  # Importing a file of this size, even a gzipped one, is quicker than starting Python.
 MAX_IMPORTS = 4  # At once, for one profile.
@@ -147,7 +148,7 @@ def _imported(logs: Logs, name: str, file: SourceFile, state: _Import) -> Path:
         if over and target == _target(logs, file, state):
             return target
         state.growing = True
-        while _age(logs, file) < QUIET_SECONDS:
+        while _age(logs, file) < (QUIET_SECONDS if target == _target(logs, file, state) else PAUSE_SECONDS):
             if time.monotonic() > deadline:
                 raise NotReady(f"{name} is still being written. Try again when the profiler has finished.")
             time.sleep(0.1)
