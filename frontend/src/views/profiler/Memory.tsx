@@ -7,6 +7,7 @@ import { Facts } from "@/charts";
 import { LineChart } from "@/charts/line/LineChart";
 import type { Figure, Zoom } from "@/charts/line/model";
 import { formatBytes } from "@/lib/format";
+import { rangeOf } from "@/lib/numbers";
 import { Card, Empty, QueryGate, ScrollArea, Swatch, Toolbar } from "@/ui";
 import { formatUs, NO_PLACE, stretchOf, type Trace, useProfileApi, windowOn } from "./profile";
 import styles from "./profiler.module.css";
@@ -76,7 +77,9 @@ function Device({ memory, trace, zoom, onZoom }: DeviceProps) {
         ? { ...look, owner: key, ...stairs(memory[key], zoom ? zoom.x[1] * 1000 : trace.us, unit) }
         : [],
     );
-    return { title, traces, xKind: "number", xLabel: "Time (ms)", zoom: zoom && { x: zoom.x } };
+    const top = 1.05 * rangeOf(...traces.map(({ y }) => y))[1] || 1;
+    const fromZero = { x: zoom?.x ?? [0, trace.us / 1000], y: [0, top] } as const;
+    return { title, traces, xKind: "number", xLabel: "Time (ms)", zoom: zoom?.y ? zoom : fromZero };
   }, [memory, title, trace.us, unit, zoom]);
   const innermost = running.at(-1);
   const place = {

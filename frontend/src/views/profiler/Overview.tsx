@@ -34,13 +34,13 @@ interface Props {
 
 export function Overview({ traces, trace, findings, picker }: Props) {
   const { mean, steps, device } = trace;
-  const title = steps.length ? `Mean of ${plural(steps.length, "step")}` : "Whole trace";
+  const title = trace.full_steps ? `Mean of ${plural(trace.full_steps, "step")}` : "Whole trace";
   return (
     <ScrollArea className={styles.cards}>
       <Card title={title} badges={picker}>
         <div className={styles.figures}>
           <div>
-            <span>{steps.length ? "Step" : "Time"}</span>
+            <span>{trace.full_steps ? "Step" : "Time"}</span>
             <strong>{formatUs(mean.us)}</strong>
           </div>
           {PARTS.map(({ key, label, color }) => (

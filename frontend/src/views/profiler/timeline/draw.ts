@@ -59,7 +59,7 @@ export function paint(pen: Pen, { width, height }: Size, scene: Scene): void {
     else pen.fillRect(0, track.top + track.height - 1, width, 1);
     if (track.kind === "counter") paintCounter(pen, x, track, scene);
   }
-  const strength = matches ? 0.25 : 1;
+  const strength = matches ? 0.35 : 1;
   paintBlocks(pen, x, scene, scene.blocks, strength, 1);
   paintBlocks(pen, x, scene, scene.rare, strength, 2);
   if (matches) paintBlocks(pen, x, scene, matches, 1, 2, token("--accent"));
@@ -109,7 +109,7 @@ function paintBlocks(
     const from = Math.max(left, 0) + 4;
     pen.globalAlpha = Math.min(1, 2 * strength);
     pen.fillStyle = ink;
-    pen.fillText(fitted(pen, name, right - from - 3), from, top + ROW / 2);
+    pen.fillText(fitted(pen, name.replace(/^void /, ""), right - from - 3), from, top + ROW / 2);
   }
   pen.globalAlpha = 1;
 }
