@@ -95,16 +95,21 @@ class Columns:
                 with_values[at] = True
             else:
                 events[at].cat, durations[at], usable[at] = INSTANT, 0, True
-        self._add_spans(batch, usable, times[usable], _nanoseconds(durations[usable]))
-        self._add_flows(events, timed & ((phases == b"s") | (phases == b"f")), phases == b"s", times)
+        correlated = self._add_spans(batch, usable, times[usable], _nanoseconds(durations[usable]))
+        flows = timed & ((phases == b"s") | (phases == b"f"))
+        if correlated:  # A third of a GPU's events are then flows that say the same again.
+            flows[flows] = [flow.cat != "ac2g" for flow in itertools.compress(events, flows.tobytes())]
+        self._add_flows(events, flows, phases == b"s", times)
         if with_values.any():
             self._add_values(batch, np.flatnonzero(with_values).tolist(), times.tolist())
         self.batch_starts.append(self.batch_starts[-1] + len(events))
 
-    def _add_spans(self, batch: Batch, chosen: NDArray[np.bool_], starts: Array, durations: Array) -> None:
+    def _add_spans(self, batch: Batch, chosen: NDArray[np.bool_], starts: Array, durations: Array) -> bool:
+        """Returns whether they have correlation ids."""
         spans, kinds = list(itertools.compress(batch.events, chosen.tobytes())), self.kinds
         shapes = [span.args.shapes for span in spans]
         shape = _numbers([self.shapes[bytes(each)] for each in shapes]) if any(shapes) else None
+        correlation = np.fromiter(map(hash, [span.args.correlation for span in spans]), np.int64, len(spans))
         self.spans.add(
             start=starts,
             end=starts + durations,
@@ -112,9 +117,10 @@ class Columns:
             kind=_numbers(
                 [kinds[s.name, s.cat, s.pid, s.tid, (a := s.args).task, a.stack, a.module] for s in spans]
             ),
-            correlation=np.fromiter(map(hash, [s.args.correlation for s in spans]), np.int64, len(spans)),
+            correlation=correlation,
             shape=np.zeros(len(spans), np.int8) if shape is None else shape,
         )
+        return bool(correlation.any())
 
     def _add_flows(self, events: list[Event], chosen: NDArray[np.bool_], begins: Array, times: Array) -> None:
         flows, threads = list(itertools.compress(events, chosen.tobytes())), self.threads

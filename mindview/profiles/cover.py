@@ -43,5 +43,5 @@ class Cover:
     def _before(self, times: Array) -> Array:
         begun = np.searchsorted(self.starts, times)
         lengths, ends = np.append(0, np.cumsum(self.ends - self.starts)), np.append(-_FOREVER, self.ends)
-        covered: Array = lengths[begun] - np.maximum(np.maximum(ends[begun], times) - times, 0)
+        covered: Array = lengths[begun] - np.maximum(ends[begun], times) + times
         return covered

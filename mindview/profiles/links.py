@@ -8,9 +8,12 @@ from mindview.profiles.nesting import inherit, innermost
 
 
 def link(trace: Trace, correlation: Array, flows: Table, flow_threads: Array, origin_ns: int) -> None:
-    """Fill in the trace's links, from flow events and, as some files lack those, from correlation ids."""
-    calls, work = trace.having(Role.RUNTIME), trace.having(Role.KERNEL, Role.COPY)
-    work = work[correlation[work] != 0]
+    """Fill in the trace's links, from correlation ids and from flow events."""
+    is_call = np.array(
+        [each.category.lower().endswith(("runtime", "driver")) for each in trace.legend.labels], bool
+    )
+    spans = np.flatnonzero(correlation)
+    calls, work = spans[is_call[trace.label[spans]]], spans[~is_call[trace.label[spans]]]
     call, launched = _match(correlation[calls], correlation[work])
 
     ids, begins = flows.take("id"), flows.take("begins").astype(bool)

@@ -11,7 +11,7 @@ from mindview.profiles.model import Array
 SLACK_NS = 1000  # Profilers round starts and durations apart, some to whole microseconds.
 MAX_DEPTH = 500
 SLICE = 1 << 16
-_NEVER = 1 << 63
+_NEVER = (1 << 63) - 1
 
 
 class Nesting(NamedTuple):
@@ -22,8 +22,8 @@ class Nesting(NamedTuple):
 
 def nest(start: Array, end: Array, label: Array) -> Nesting:
     """Spans must be in order of start, the longer first."""
-    if (start[1:] >= end[:-1]).all():
-        return Nesting(np.full(len(start), -1, np.int32), np.zeros(len(start), np.int32), np.zeros(0, int))
+    if (parent := _clean_parents(start, end)) is not None and (row := _depths(parent)).max() <= MAX_DEPTH:
+        return Nesting(parent, row, np.zeros(0, int))
     parent, crossings = _walk(start, end)
     strays = crossings[:, 0]
     if len(crossings):
@@ -41,6 +41,18 @@ def nest(start: Array, end: Array, label: Array) -> Nesting:
     row = _depths(parent)
     row[strays] = row.max() + 1 + _pack(start[strays], end[strays])
     return Nesting(parent, row, strays)
+
+
+def _clean_parents(start: Array, end: Array) -> Array | None:
+    """The quick way, if no spans cross: a parent is the nearest earlier span that has not ended."""
+    parent, end = np.arange(-1, len(start) - 1, dtype=np.int32), np.append(end, _NEVER)
+    searching = np.flatnonzero(end[parent] <= start)
+    for _ in range(MAX_DEPTH):
+        if not len(searching):
+            return parent if (end[:-1] <= end[parent]).all() else None
+        parent[searching] = above = parent[parent[searching]]
+        searching = searching[end[above] <= start[searching]]
+    return None
 
 
 def _walk(starts: Array, ends: Array) -> tuple[Array, Array]:

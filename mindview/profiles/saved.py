@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 VERSION = 1  # Raise it when the layout or any result of the importer changes.
 MAX_PENDING = 32
+QUICK_LEVEL = -3
 
 
 class Damaged(Exception):
@@ -60,7 +61,7 @@ class Saver:
         """Kept to show a span's arguments, as one cannot seek in a gzipped trace."""
         name, self._batches = f"events/{self._batches}", self._batches + 1
         self._pending.append(
-            self._thread.submit(lambda: self._archive.writestr(name, zstd.compress(text, 1)))
+            self._thread.submit(lambda: self._archive.writestr(name, zstd.compress(text, QUICK_LEVEL)))
         )
         self._wait(MAX_PENDING)
 

@@ -12,6 +12,8 @@ SPAN_BITS = 25  # Enough for the most events that a trace may have.
 MAX_RANKED_NS = (1 << 62 - SPAN_BITS) - 1
 FINEST_SHIFT = 10
 RARE_SPANS = 400
+CROWDED_ROWS = 6  # A window with as many blocks as this many full rows is drawn with wider ones.
+MAX_FURTHER = 3
 
 
 class Blocks(NamedTuple):
@@ -33,12 +35,20 @@ class Blocks(NamedTuple):
     def span(self) -> Array:
         return self.longest & (1 << SPAN_BITS) - 1
 
-    def merged(self, shift: int) -> "Blocks":
-        """For cells of 2**shift nanoseconds. A span that is as long as a cell always stands alone."""
+    def merged(self, shift: int, further: int = 0) -> "Blocks":
+        """For cells of 2**shift nanoseconds. A span that is as long as a cell always stands alone.
+
+        Blocks with less than a cell between them are merged over 2**further cells.
+        """
         if not len(self.row):
             return self
-        cell, alone = self.start >> shift, self.longest >> SPAN_BITS >= min(1 << shift, MAX_RANKED_NS)
+        cell, alone = (
+            self.start >> shift + further,
+            self.longest >> SPAN_BITS >= min(1 << shift, MAX_RANKED_NS),
+        )
         apart = (cell[1:] != cell[:-1]) | (self.row[1:] != self.row[:-1]) | alone[1:] | alone[:-1]
+        if further:
+            apart |= self.start[1:] - self.end[:-1] >= 1 << shift
         firsts = np.flatnonzero(np.append(True, apart))
         return Blocks(
             self.row[firsts],
@@ -74,8 +84,8 @@ class Pyramid:
     def nbytes(self) -> int:
         return 32 * len(self._spans)  # The levels above the first add up to half of its length at most.
 
-    def window(self, rows: Iterable[int], start: int, end: int, cell_ns: float) -> Blocks:
-        shift = int(max(cell_ns - 1, 0)).bit_length()
+    def window(self, rows: Iterable[int], start: int, end: int, cells: int) -> Blocks:
+        shift = max((end - start) // cells - 1, 0).bit_length()
         starts, bounds, level = self._levels[bisect.bisect(self._shifts, shift) - 1]
         parts, edges = [np.zeros(0, int)], np.array([start >> shift << shift, end + 1])
         for row in rows:
@@ -88,6 +98,8 @@ class Pyramid:
             else Blocks.of(self._trace, self._spans[chosen])
         )
         blocks = blocks.merged(shift)
+        if (crowding := len(blocks.row) // (CROWDED_ROWS * cells)) > 0:
+            blocks = blocks.merged(shift, min(crowding.bit_length() + 1, MAX_FURTHER))
         shown = blocks.end >= start
         return Blocks(*(each[shown] for each in blocks))
 

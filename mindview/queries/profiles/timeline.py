@@ -130,15 +130,20 @@ def window(
     loaded, (pyramid, rare) = trace_of(logs, trace), _everything(logs, trace)
     start, end = stretch(loaded, start_us, end_us)
     rows = sorted({each for each in row or range(MAX_ROWS) if 0 <= each < pyramid.rows})
-    cell_ns = (end - start) / width * CELL_PIXELS
-    shown = np.isin(rare.row, rows) & (rare.end >= start) & (rare.start <= end) & (rare.busy < 2 * cell_ns)
-    parts = [pyramid.window(rows, start, end, cell_ns), Blocks(*(each[shown] for each in rare))]
+    cells = width // CELL_PIXELS + 1
+    shown = (
+        np.isin(rare.row, rows)
+        & (rare.end >= start)
+        & (rare.start <= end)
+        & (rare.busy < 2 * (end - start) / cells)
+    )
+    parts = [pyramid.window(rows, start, end, cells), Blocks(*(each[shown] for each in rare))]
     if search.strip() or name is not None:
         selection = _Selection(search, name, group, detail)
         found = _kept(
             logs, trace, ("pyramid", selection), lambda: Pyramid(loaded, _select(logs, trace, selection))
         )
-        parts.append(found.window(rows, start, end, cell_ns))
+        parts.append(found.window(rows, start, end, cells))
     labels = np.unique(np.concatenate([loaded.label[part.span()] for part in parts]))
     blocks, single, *matches = (_columns(loaded, part, labels) for part in parts)
     known = loaded.legend.counters
