@@ -150,13 +150,18 @@ def _counters(columns: Columns, names: _Names) -> tuple[list[Counter], Array, Ar
     counter, time, value = (columns.samples.take(name) for name in ("counter", "time", "value"))
     order = np.lexsort((time, counter))
     time, value = time[order], value[order].astype(float)
-    bounds = [0, *np.cumsum(np.bincount(counter)).tolist()]
+    bounds = [0, *np.cumsum(np.bincount(counter, minlength=len(columns.counters))).tolist()]
+    has_allocator = any(
+        key[0] is None and bounds[at] < bounds[at + 1] for key, at in columns.counters.items()
+    )
     counters = []
     for (pid, name, key), (first, end) in zip(columns.counters, itertools.pairwise(bounds), strict=True):
+        if first == end:
+            continue
         if key == "Bytes" and pid is None:  # Early versions of Kineto give only each change.
             value[first:end] = np.cumsum(value[first:end])
             value[first:end] -= min(0, value[first:end].min())
-        if pid is not None and (names.process(pid), name, key) == _ASCEND_MEMORY:
+        if pid is not None and not has_allocator and (names.process(pid), name, key) == _ASCEND_MEMORY:
             value[first:end] *= 1024
             counters.append(Counter(MEMORY, "NPU reserved", "bytes", first, end))
         elif pid is not None:

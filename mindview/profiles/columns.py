@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ from mindview.profiles.model import Array
 K = TypeVar("K", bound=Hashable)
 Id = int | str
 CounterKey = tuple[str | None, str, str]  # Process (None for allocations), name and argument.
+Sample = tuple[CounterKey, int, float]
 
 EXACT_US = 2.0**43  # Below this, a double holds a time to the nanosecond.
 MAX_US = 4e15  # The year 2096 in Unix time. Sums of two times in nanoseconds must fit 64 bits.
@@ -147,12 +148,13 @@ class Columns:
                 continue
             for counter, value in _readings(event, args):
                 if type(value) in (int, float) and abs(value) < 1e300:
-                    samples.append((self.counters[counter], times[at], value))
-        if samples:
-            counters, moments, values = zip(*samples, strict=True)
-            self.samples.add(
-                counter=np.array(counters, np.int32), time=np.array(moments), value=np.array(values, float)
-            )
+                    samples.append((counter, times[at], value))
+        self.add_samples(samples)
+
+    def add_samples(self, samples: Iterable[Sample]) -> None:
+        rows = ((self.counters[counter], time, value) for counter, time, value in samples)
+        table = np.fromiter(rows, [("counter", np.int32), ("time", np.int64), ("value", np.float64)])
+        self.samples.add(counter=table["counter"], time=table["time"], value=table["value"])
 
 
 def _readings(event: Event, args: dict[str, Any]) -> list[tuple[CounterKey, Any]]:

@@ -1,12 +1,9 @@
 """Tell which trace files are the ranks of one profile, from their places and their first bytes."""
 
-import contextlib
-import json
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
 from mindview.readers.formats import natural_key
 from mindview.readers.traces import Head
@@ -19,15 +16,6 @@ _OWN_FOLDER = re.compile(
     r"|mindstudio_profiler_output"
 )
 _RANK = re.compile(r"rank[-_]?(\d{1,9})", re.IGNORECASE)
-
-
-def ascend_rank(trace: Path) -> int | None:
-    if trace.parent.name == "ASCEND_PROFILER_OUTPUT":
-        for info in trace.parents[1].glob("profiler_info_*.json"):
-            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-                if info.is_file() and 0 <= (rank := int(json.loads(info.read_bytes())["rank_id"])) < 1 << 31:
-                    return rank
-    return None
 
 
 def folder_of(name: str) -> str:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from mindview.errors import BadInput, MindViewError
+from mindview.profiles.ascend import MEMORY_FILE, ascend_rank, memory_samples
 from mindview.profiles.assembly import Assembled, assemble
 from mindview.profiles.breakdown import Breakdown
 from mindview.profiles.columns import Columns
 from mindview.profiles.events import EventStream
-from mindview.profiles.grouping import ascend_rank
 from mindview.profiles.saved import Saver
 from mindview.profiles.stalls import stalls
 from mindview.profiles.summary import Grouping, Stalls, Summary
@@ -29,13 +29,23 @@ def import_trace(source: Path, name: str, target: Path, on_read: Callable[[int],
             for batch in stream:
                 saver.add_events(batch.text)
                 columns.add(batch)
+            problems = _add_ascend_memory(source, columns)
             assembled = assemble(columns)
             saver.add_trace(assembled.trace)
             tabulator = Tabulator(assembled.trace)
             summary = _summarise(source, stream, columns, assembled, tabulator)
+            summary.warnings.extend(problems)
             saver.add_summary(summary, {each: tabulator.tables(each) for each in summary.groupings})
     except OSError as error:
         raise BadInput(f"Cannot read {name}: {error}.", "unreadable") from error
+
+
+def _add_ascend_memory(source: Path, columns: Columns) -> list[str]:
+    try:
+        columns.add_samples(memory_samples(source))
+    except (OSError, ValueError) as error:
+        return [f"Left out {MEMORY_FILE}: {error}."]
+    return []
 
 
 def _summarise(

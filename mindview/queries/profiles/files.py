@@ -10,7 +10,8 @@ from msgspec import Meta
 from mindview.errors import NotFound
 from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
-from mindview.profiles.grouping import ascend_rank, group
+from mindview.profiles.ascend import ascend_rank
+from mindview.profiles.grouping import group
 from mindview.readers.log_format import HEAD_BYTES
 from mindview.readers.records import SourceFile
 from mindview.readers.traces import Head, read_head

@@ -19,6 +19,7 @@ from msgspec import Struct
 from mindview.errors import BadInput, MindViewError, NotReady, TooLarge
 from mindview.logs.folder import Logs
 from mindview.profiles import importer, saved
+from mindview.profiles.ascend import side_files
 from mindview.profiles.events import MAX_TRACE_BYTES
 from mindview.profiles.model import COLUMNS, Trace
 from mindview.profiles.summary import Summary
@@ -177,7 +178,8 @@ def _target(logs: Logs, file: SourceFile, state: _Import) -> Path:
         state.scratch = state.scratch or tempfile.TemporaryDirectory(prefix="mindview-")
         folder = Path(state.scratch.name)
     folder.mkdir(exist_ok=True)
-    return folder / f"{_digest(file.path)}.{_digest((saved.VERSION, _stamp(logs, file)))}.zip"
+    beside = [path.stat().st_ctime_ns for path in side_files(Path(file.path))]
+    return folder / f"{_digest(file.path)}.{_digest((saved.VERSION, _stamp(logs, file), beside))}.zip"
 
 
 def _import(source: Path, name: str, target: Path, state: _Import) -> None:

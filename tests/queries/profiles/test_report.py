@@ -169,8 +169,18 @@ def test_ascend(client, tmp_path):
         folder = tmp_path / f"host_{9 - rank}_ascend_pt"
         save(folder / "ASCEND_PROFILER_OUTPUT/trace_view.json", json.dumps(events).encode())
         save(folder / f"profiler_info_{rank}.json", json.dumps({"rank_id": rank}).encode())
+        rows = [
+            "Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Device Type",
+            "APP,1736408883688005.000\t,,99,NPU:0",
+            "PTA+GE,1736408883688010.051\t,1.5,4,NPU:0" if rank == 0 else "PTA+GE,soon",
+        ]
+        save(folder / "ASCEND_PROFILER_OUTPUT/memory_record.csv", "\r\n".join(rows).encode())
     api = client(tmp_path)
     answer = ask(api, "", profile=".")
+    [memory] = ask(api, "/memory", trace=answer["profiles"][0]["name"])["devices"]
+    assert (memory["peak"], memory["reserved"]["last"]) == (1.5 * 2**20, [4 * 2**20])
+    assert [each["name"] for each in memory["running"]] == ["ProfilerStep#50", "aten::mm"]
+    assert ["Left out memory_record.csv: line 3" in warning for warning in answer["warnings"]] == [True]
     assert [trace["rank"] for trace in answer["profiles"]] == [0, 1]
     trace = answer["profiles"][0]
     assert trace["device"] == {"compute_us": 200, "communication_us": 550, "overlap_us": 50, "idle_us": 7}
