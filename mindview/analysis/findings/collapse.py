@@ -55,6 +55,8 @@ def lost_score(curve: Curve, *, wanders: bool) -> Sign | None:
         return None
     high = np.flatnonzero(trend > top - max(gain, LEVEL_LOST * abs(top)) / 2)
     left = int(high[-1]) + 1
+    if wanders and len(high) < len(trend) / 20:  # One lucky episode lifts a running mean for a while.
+        return None
     down = curve.count - left * width
     gained = np.maximum.accumulate(trend[:left]) - start
     up = np.flatnonzero((trend[:left] - start > gained / 2) | (gained < gain / 5))

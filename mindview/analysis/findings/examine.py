@@ -72,7 +72,7 @@ class _Examination:
             return
         stack, overfit = Stack([points for _, _, points in members], values), set()
         if role not in (Role.GRADIENT, Role.OTHER):
-            fine = trends.ends_well(stack) if role in LOSSES else collapse.ends_high(stack)
+            fine = trends.ends_well(stack, role) if role in LOSSES else collapse.ends_high(stack)
             for row in np.flatnonzero(~fine).tolist():
                 number, tag, points = members[row]
                 if sign := judging.trend(self.subjects[number], tag, Curve(points)):
@@ -82,5 +82,5 @@ class _Examination:
         for row, spike in spikes.spikes(stack, role):
             number, tag, _ = members[row]
             run = self.subjects[number]
-            if (row, spike.sign.last) not in overfit and judging.is_fault(run, spike):
+            if (row, spike.sign.last) not in overfit and judging.is_fault(run, role, spike):
                 self.signs[number].append(seen(run, tag, spike.sign, spike.rise))

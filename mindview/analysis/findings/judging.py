@@ -1,5 +1,7 @@
 """Weigh what a rule saw in one series against the rest of its run."""
 
+import numpy as np
+
 from mindview.analysis.findings import collapse, context, pace, trends
 from mindview.analysis.findings.curve import Curve, Values, curve_of, finite, median
 from mindview.analysis.findings.model import Sign
@@ -19,6 +21,8 @@ from mindview.analysis.roles import (
 
 MAX_COMPARED = 12  # How many other series a judgement looks at.
 GOOD_SCORE = 0.9
+AGENT_LEAP = 50
+_RESTLESS = Role.UNSTEADY, Role.OTHER
 _CLOCK_WEIGHTS = {Role.TRAINING: 3, Role.UNSTEADY: 2}
 _ONE_SIDED = {"precision", "recall", "sensitivity", "specificity"}  # Each is traded against another.
 
@@ -40,9 +44,26 @@ def trend(run: Subject, tag: str, curve: Curve) -> Sign | None:
     return _plateau(run, tag, curve)
 
 
-def is_fault(run: Subject, spike: Spike) -> bool:
-    """Whether the schedule of the learning rate does not, and cannot, account for a spike."""
+def is_fault(run: Subject, role: Role, spike: Spike) -> bool:
+    """Whether neither the schedule of the learning rate nor an agent's exploring accounts for a spike."""
+    if role in _RESTLESS and _plays(run):
+        return role is Role.UNSTEADY and not _surprised(run, spike.sign)
     return not (_scheduled(run, spike.sign) if run.rate else spike.like_a_restart)
+
+
+def _surprised(run: Subject, sign: Sign) -> bool:
+    """A critic's loss is a square, so a reward of a new size makes it leap. Only a vast leap is a fault."""
+    values, axis = sign.points.values, run.axis(sign.points)
+    usual = np.abs(values[max(0, sign.first - context.REFERENCE_POINTS) : sign.first])
+    if values[sign.first : sign.last + 1].max() < AGENT_LEAP * median(usual):
+        return True
+    rewards = (run.series[tag] for tag in run.tags(Role.REWARD)[:MAX_COMPARED])
+    return any(
+        context.movement(
+            each.values, "spike", *(run.position(each, axis[at]) for at in (sign.first - 1, sign.last))
+        )
+        for each in rewards
+    )
 
 
 def clock_of(run: Subject) -> str:

@@ -102,7 +102,9 @@ def _improves(score: Curve, turn: int, *, for_good: bool) -> bool:
     then = median(score.values[max(0, turn - reach) : turn + reach + 1])
     now, noise = median(values[-max(2, 2 * reach) :]), noise_of(values)
     gain = now - then
-    if gain <= max(noise, 0.002 * abs(then)) or now < np.sort(values)[-2 * reach] - gain / 4 - noise:
+    # Near 100%, what counts is the share of the remaining errors.
+    room = min(abs(then), 10 * abs((1 if then <= 1 else 100) - then))
+    if gain <= max(noise, 0.002 * room) or now < np.sort(values)[-2 * reach] - gain / 4 - noise:
         return False
     if for_good or len(values) < SETTLED_POINTS:
         return True

@@ -14,6 +14,7 @@ MIN_POINTS = 10
 BLOCKS = 50
 SLOWER = 1.5
 MIN_LOST_SECONDS = 5
+LONG_PAUSES = 2  # Restarts and checkpoints that an average leaves out.
 MIN_ENVIRONMENT_STRIDE = 200  # An agent that logs more often than this may be counting episodes.
 
 
@@ -137,9 +138,12 @@ def _time_was_lost(paces: Values, strides: Values, first: int, change: _Change) 
     gap = change.slow - change.fast
     if change.slow > 2 * change.fast and after - before > gap / 2:
         return True
-    # Pauses can outweigh the steps in an average. They are apart from the steps if they are few, and go on.
+    # Pauses can outweigh the steps in an average. They are apart from the steps if they are few, or go on.
     paused, pauses = np.mean(paces[:first] > change.slow), np.mean(paces[first:] > change.slow + gap)
-    return bool(after > SLOWER * before or paused < 0.1 or paused < min(0.45, 2 * pauses))
+    if after > SLOWER * before or paused < 0.1:
+        return True
+    earlier, later = (np.sort(paces[part])[:-LONG_PAUSES].mean() for part in parts)
+    return bool(paused < 2 * pauses and (paused < 0.45 or later > 1.25 * earlier))
 
 
 def _learning_explains(agent: Agent, clock: Points, strides: Values, first: int, change: _Change) -> bool:

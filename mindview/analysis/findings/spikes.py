@@ -148,6 +148,7 @@ def _towering(stack: Stack, role: Role, hills: _Hills, reach: Values) -> tuple[_
     wildest = np.where(inside, _gather(reach / stack.levels, row, beside), 0).max(axis=1)
     clear = rise > base * np.maximum(CLEAR - 1, (2 * TOWERING + margin) * wildest)
     clear &= (role is Role.TRAINING) & stack.positive[row] & (base > 0) & (wildest < CLEAR)
+    clear &= (hills.block > 1) & (count >= NEIGHBOURS // 2)  # Few points do not show how wild it is.
 
     low = np.minimum(hills.summit * stack.width, stack.count - stack.width)
     top = low + _gather(stack.values, row, low[:, None] + np.arange(stack.width)).argmax(axis=1)

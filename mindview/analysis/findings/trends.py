@@ -12,6 +12,7 @@ MIN_POINTS = 8
 MIN_PLATEAU_EPOCHS = 10
 MIN_PLATEAU_POINTS = 20
 MIN_PLATEAU_STEPS = 250  # Many healthy losses are flat for their first hundred steps.
+MIN_STUCK_POINTS = 90
 PLATEAU_FALL = 0.02
 STALLED_FALL = 0.05
 DOUBTFUL_FALL = 0.08
@@ -19,7 +20,7 @@ AVERAGED_POINTS = 50
 LEAST_LOST = 0.02  # Of its progress, for a loss to have diverged.
 
 
-def ends_well(stack: Stack) -> NDArray[np.bool_]:
+def ends_well(stack: Stack, role: Role) -> NDArray[np.bool_]:
     """Which losses fell by far and end at their best level, above 0. No rule for trends need look at them."""
     best, last = stack.levels.min(axis=1), stack.tail(0)
     end = np.maximum(medians(stack.tail(0.05)), last.min(axis=1))
@@ -27,7 +28,8 @@ def ends_well(stack: Stack) -> NDArray[np.bool_]:
         end = np.maximum(end, stack.tail(0.06).mean(axis=1))
     early = medians(stack.values[:, 1 : 1 + max(3, stack.count // 10)])
     fell = early - np.maximum(end, medians(stack.tail(0.3))) > 0.3 * np.abs(early)
-    near = end - best <= np.maximum(LEAST_LOST * (stack.start - best), 0.1 * best)
+    lost = LEAST_LOST / (2 if role is Role.VALIDATION else 1)  # Overfitting needs less.
+    near = end - best <= np.maximum(lost * (stack.start - best), 0.1 * best)
     well: NDArray[np.bool_] = fell & near & (last[:, -1] != 0)
     return well
 
@@ -201,7 +203,8 @@ def stuck_at_once(curve: Curve, *, per_epoch: bool) -> Sign | None:
     noise, early = noise_of(rest.values), median(rest.values[:3])
     settled = max(early - noise, rest.values[0] - 3 * noise) - median(rest.tail(0.3)) <= PLATEAU_FALL * level
     plain = noise < DOUBTFUL_FALL * level and curve.values[0] - level > 6 * noise
-    if solved or not (settled and plain and plateau(rest, per_epoch=per_epoch, confirmed=False)):
+    long_enough = per_epoch or rest.count >= MIN_STUCK_POINTS
+    if solved or not (settled and plain and plateau(rest, per_epoch=long_enough, confirmed=False)):
         return None
     ended = curve.ending(level, curve.count // 10)
     evidence = (
