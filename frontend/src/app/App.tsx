@@ -2,6 +2,7 @@
 import { Moon, PanelLeft, Sun } from "lucide-react";
 import { memo, type ReactNode, Suspense, useEffect, useState } from "react";
 import { useStatus } from "@/api/status";
+import { useStore } from "@/lib/store";
 import { RunList } from "@/runs/RunList";
 import { toggleTheme, useTheme } from "@/state/theme";
 import { IconButton, Loading } from "@/ui";
@@ -12,6 +13,7 @@ import { Navigation } from "./Navigation";
 import { NoRuns } from "./NoRuns";
 import { Progress, UnreachableBanner, Warnings } from "./ServerState";
 import { HeaderItems } from "./slots";
+import { titleNote } from "./title";
 import { useViews } from "./useViews";
 import type { View } from "./view";
 
@@ -48,6 +50,7 @@ interface FrameProps {
 
 function Frame({ sidebar, title, navigation, children }: FrameProps) {
   const status = useStatus();
+  const note = useStore(titleNote);
   const dark = useTheme() === "dark";
   const [open, setOpen] = useState(!narrow.matches);
   useEffect(() => {
@@ -55,7 +58,7 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
   }, []);
   return (
     <div className={styles.app}>
-      <title>{[title, status?.title || "MindView"].filter(Boolean).join(" · ")}</title>
+      <title>{[note, title, status?.title || "MindView"].filter(Boolean).join(" · ")}</title>
       <header className={styles.header}>
         <a href="./" className={styles.brand} title={status?.logdir}>
           <img src={logo} alt="MindView home" width={22} height={22} />

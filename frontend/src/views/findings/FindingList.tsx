@@ -1,46 +1,56 @@
-/** Findings as sentences, each leading to its place on the chart. */
+/** Events as sentences, each leading to its chart. */
 import { ChartLine } from "lucide-react";
 import { useState } from "react";
 import { ViewLink } from "@/app/ViewLink";
 import { formatCount } from "@/lib/format";
-import { useRuns } from "@/runs/useRuns";
 import { Badge, Button } from "@/ui";
-import { findingParams } from "@/views/scalars/links";
+import { addressOf, useAddress } from "./address";
+import { eventsOf } from "./events";
 import styles from "./findings.module.css";
 import { type Finding, KINDS } from "./kinds";
 
 const FIRST_SHOWN = 8;
 const MORE_SHOWN = 100;
-/** The charts keep their other settings, but a finding's range is one of steps. */
-const BY_STEP = { x: null, x_tag: null, zoom: null, markers: null };
-/** The table's filters could keep the run off the chart. */
-const UNFILTERED = { where: null, brush: null };
+const NAMED_TAGS = 3;
+
+function alsoIn(others: readonly Finding[]): string {
+  const more = others.length - NAMED_TAGS;
+  const tags = others.slice(0, NAMED_TAGS).map(({ tag }) => tag);
+  return `Also in ${tags.join(", ")}${more > 0 ? ` and ${formatCount(more)} more` : ""}`;
+}
 
 export function FindingList({ findings }: { findings: readonly Finding[] }) {
-  const { isSelected } = useRuns();
   const [shown, setShown] = useState(FIRST_SHOWN);
+  const open = useAddress();
+  const events = eventsOf(findings);
+  const isOpen = ({ run, tag, kind, step }: Finding) =>
+    run === open.run && tag === open.tag && kind === open.kind && step === open.step;
   return (
     <ul className={styles.list}>
-      {findings.slice(0, shown).map((finding) => (
-        <li key={[finding.kind, finding.step, finding.tag].join()}>
+      {events.slice(0, shown).map(([first, ...others]) => (
+        <li key={first.event}>
           <ViewLink
-            view="scalars"
+            view="findings"
             keep
-            params={{ ...findingParams(finding), ...BY_STEP, ...(isSelected(finding.run) ? {} : UNFILTERED) }}
+            params={addressOf(first)}
+            aria-current={[first, ...others].some(isOpen)}
           >
-            <Badge tone={KINDS[finding.kind].tone}>{KINDS[finding.kind].label}</Badge>
-            <p>{finding.message}</p>
+            <Badge tone={KINDS[first.kind].tone}>{KINDS[first.kind].label}</Badge>
+            <p>
+              {first.message}
+              {others.length > 0 && <span className={styles.quiet}>{alsoIn(others)}</span>}
+            </p>
             <small>
-              Step {formatCount(finding.step)}
+              Step {formatCount(first.step)}
               <ChartLine size={14} />
             </small>
           </ViewLink>
         </li>
       ))}
-      {findings.length > shown && (
+      {events.length > shown && (
         <li className={styles.more}>
           <Button variant="ghost" small onClick={() => setShown(shown + MORE_SHOWN)}>
-            Show more ({formatCount(findings.length - shown)})
+            Show more ({formatCount(events.length - shown)})
           </Button>
         </li>
       )}

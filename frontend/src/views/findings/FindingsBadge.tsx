@@ -4,6 +4,7 @@ import { ViewLink } from "@/app/ViewLink";
 import { plural } from "@/lib/format";
 import { type Run, useRuns } from "@/runs/useRuns";
 import { Badge, Tooltip } from "@/ui";
+import { eventsOf } from "./events";
 import styles from "./findings.module.css";
 import { KINDS, kindsOf } from "./kinds";
 import { useFindings } from "./useFindings";
@@ -27,7 +28,9 @@ function batchOf(all: readonly Run[], run: string): string[] | undefined {
 
 export default function FindingsBadge({ run }: { run: string }) {
   const { data } = useFindings(batchOf(useRuns().all, run));
-  const findings = data?.findings.filter((finding) => finding.run === run) ?? [];
+  const findings = eventsOf(data?.findings.filter((finding) => finding.run === run) ?? []).map(
+    ([first]) => first,
+  );
   if (!findings.length) return null;
   const kinds = kindsOf(findings).map((kind) => KINDS[kind]);
   const summary = `${plural(findings.length, "finding")}: ${kinds.map(({ label }) => label.toLowerCase()).join(", ")}`;

@@ -9,22 +9,29 @@ import { RunName } from "@/runs/RunName";
 import { useRuns } from "@/runs/useRuns";
 import { list, text, useUrlState } from "@/state/url";
 import { Button, Card, Empty, Loading, QueryGate, ScrollArea, Spacer, Toolbar } from "@/ui";
+import { useAddress } from "./address";
+import { eventsOf } from "./events";
 import { FindingList } from "./FindingList";
 import styles from "./findings.module.css";
 import { type Finding, KINDS, kindsOf } from "./kinds";
 import { LossTags } from "./LossTags";
+import { NotifyButton } from "./NotifyButton";
+import { OpenFinding } from "./OpenFinding";
 import { useFindings } from "./useFindings";
 
 const RUNS_PER_PAGE = 50;
+const NONE: Finding[] = [];
 
 const useKinds = () => useUrlState("kind", list());
 
 export default function FindingsView() {
-  const { ready, selected, param, selectAll } = useRuns();
+  const { ready, selected, param, selectAll, labelOf } = useRuns();
   const [only, setOnly] = useUrlState("of", text());
   const [kinds, setKinds] = useKinds();
   const query = useFindings(only ? [only] : param, { eager: true });
-  const findings = query.data?.findings ?? [];
+  const findings = query.data?.findings ?? NONE;
+  const events = useMemo(() => eventsOf(findings).map(([first]) => first), [findings]);
+  const { run: open } = useAddress();
   const faulty = new Set(findings.map(({ run }) => run)).size;
   return (
     <>
@@ -32,7 +39,7 @@ export default function FindingsView() {
         {query.data && (
           <h2 role="status">
             {findings.length
-              ? `${plural(findings.length, "finding")} in ${formatCount(faulty)} of`
+              ? `${plural(events.length, "finding")} in ${formatCount(faulty)} of`
               : "No findings in"}{" "}
             {plural(query.data.checked, "run")}
           </h2>
@@ -40,11 +47,11 @@ export default function FindingsView() {
         <div className={styles.kinds}>
           {only && (
             <Button small pressed title="Show all selected runs" onClick={() => setOnly("")}>
-              <span className={styles.only}>Only {only}</span>
+              <span className={styles.only}>Only {labelOf(only)}</span>
               <X size={13} />
             </Button>
           )}
-          {kindsOf(findings).map((kind) => (
+          {kindsOf(events).map((kind) => (
             <Button
               key={kind}
               small
@@ -53,14 +60,16 @@ export default function FindingsView() {
             >
               {KINDS[kind].label}
               <span className={styles.quiet}>
-                {formatCount(findings.filter((each) => each.kind === kind).length)}
+                {formatCount(events.filter((each) => each.kind === kind).length)}
               </span>
             </Button>
           ))}
         </div>
         <Spacer />
+        <NotifyButton />
         <LossTags recognised={query.data} />
       </Toolbar>
+      {open && <OpenFinding />}
       {ready && !only && !selected.length ? (
         <Empty
           icon={ListChecks}
@@ -91,7 +100,12 @@ function ByRun({ findings }: { findings: readonly Finding[] }) {
   const [kinds, setKinds] = useKinds();
   const [shown, setShown] = useState(RUNS_PER_PAGE);
   const runs = useMemo(
-    () => groupByRun(findings.filter(({ kind }) => !kinds.length || kinds.includes(kind))),
+    () =>
+      groupByRun(
+        eventsOf(findings)
+          .filter(([{ kind }]) => !kinds.length || kinds.includes(kind))
+          .flat(),
+      ),
     [findings, kinds],
   );
   if (!runs.length) {
@@ -127,7 +141,7 @@ function Healthy({ answer }: { answer: Answer<"/findings"> }) {
   return (
     <Empty icon={CircleCheck} title="Nothing went wrong">
       {answer.training_tags.length
-        ? "No non-finite values, spikes, divergence, overfitting, plateaus or slowdowns were found."
+        ? "No non-finite values, spikes, divergence, collapse, overfitting, plateaus or slowdowns were found."
         : "No tag was recognised as a steady training loss, so plateaus and overfitting were not looked for. Name one under Loss tags."}
     </Empty>
   );

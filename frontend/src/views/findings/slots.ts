@@ -1,4 +1,7 @@
 import { lazy } from "react";
 import { defineSlots } from "@/app/view";
 
-export default defineSlots({ RunBadge: lazy(() => import("./FindingsBadge")) });
+export default defineSlots({
+  HeaderItem: lazy(() => import("./HeaderItem")),
+  RunBadge: lazy(() => import("./FindingsBadge")),
+});
