@@ -145,7 +145,8 @@ def test_the_table_and_its_plots_narrow_growing_logs(serve, page, sweep):
     write_run(
         sweep / "late", {"optimizer": "sgd", "seed": 0, "batch size": 32}, {"val/accuracy": [(1, 0.99)]}
     )
-    Log(sweep / "late/train").write([(1, 0.5)])
+    for half in ("train", "validation"):
+        Log(sweep / "late" / half).write([(1, 0.5)])
     expect(rows(page)).to_have_text(["late", "sgd_lr0.001_seed0"])
     go_to(page, "Scalars")
     page.reload()
