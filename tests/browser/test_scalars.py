@@ -46,8 +46,10 @@ def saved(page, menu_item):
 
 
 def test_a_new_point_appears_without_losing_zoom_or_selection(tmp_path, serve, page):
+    (tmp_path / "metrics.csv").write_text("step,note\n1,good\n2,bad\n")
     page.goto(serve(tmp_path, "--window-title", "Night job").url)
-    expect(page.get_by_text("events.out.tfevents.*")).to_be_visible()
+    expect(page.get_by_role("list", name="Looked for")).to_contain_text("TensorBoard")
+    expect(page.get_by_role("listitem").filter(has_text="metrics.csv")).to_contain_text("Not read as")
 
     growing = Log(tmp_path / "growing").write(curve(0, 50))
     Log(tmp_path / "done", "mindspore").write(curve(0, 100, base=100))

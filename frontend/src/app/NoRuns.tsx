@@ -1,34 +1,33 @@
-/** The page for a folder with nothing to show: what MindView looks for. */
+/** The page for a folder with nothing to show: what MindView looked for, and what came close. */
 
 import { FolderSearch } from "lucide-react";
 import { useStatus } from "@/api/status";
-import { Facts } from "@/charts/Facts";
 import { Empty } from "@/ui";
 import styles from "./app.module.css";
-
-const FILES = [
-  ["PyTorch, TensorFlow, Keras, JAX", "events.out.tfevents.*"],
-  ["MindSpore summaries and lineage", "*.summary.*_MS, *_lineage"],
-  ["Model graphs", "*.onnx, *.mindir, *.pb, *.pbtxt"],
-  ["Embeddings", "projector_config.pbtxt"],
-];
+import { NearMisses } from "./NearMisses";
 
 export function NoRuns() {
-  const logdir = useStatus()?.logdir;
+  const { logdir, looked_for = [], near_misses = [] } = useStatus() ?? {};
   return (
     <Empty icon={FolderSearch} title="No runs yet">
       <p>
-        MindView looks for these files at any depth in {logdir ? <code>{logdir}</code> : "the log folder"}.
+        MindView looked at any depth in {logdir ? <code>{logdir}</code> : "the log folder"}
+        {looked_for.length ? " for:" : ". The logs that it found hold nothing to show."}
       </p>
-      <div className={styles.files}>
-        <Facts
-          look="ruled"
-          facts={FILES.map(([source, pattern]) => [source, <code key={source}>{pattern}</code>] as const)}
-        />
-      </div>
+      <ul aria-label="Looked for" className={styles.formats}>
+        {looked_for.map((format) => (
+          <li key={format}>{format}</li>
+        ))}
+      </ul>
+      {near_misses.length > 0 && (
+        <div className={styles.files}>
+          <h3>These files came close</h3>
+          <NearMisses />
+        </div>
+      )}
       <p>
-        Each folder that holds one is a run, and appears here by itself. To look around first, try{" "}
-        <code>mindview demo</code>.
+        A run appears here by itself, as soon as it is written. To look around first, try{" "}
+        <code>mindview&nbsp;demo</code>.
       </p>
     </Empty>
   );

@@ -62,7 +62,7 @@ export function layOut(
   margins: Box,
   fontSize = 11,
 ): Frame {
-  const room = ({ title }: Axis) => (title ? fontSize + 5 : 0);
+  const room = ({ title }: Axis) => (title ? fontSize + 7 : 0);
   const { top } = margins;
   const right = width - margins.right;
   const bottom = height - margins.bottom - fontSize * 2 - room(xAxis);

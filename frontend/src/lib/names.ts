@@ -17,8 +17,8 @@ export interface NamePart {
 }
 
 const wordsOf = (name: string) => name.match(/[^\s/_,=-]+[\s/_,=-]*|[\s/_,=-]+/g) ?? [];
-/** A shorter stretch is no wider than its ellipsis would be. */
-const MIN_CUT_LENGTH = 5;
+/** Cutting a shorter stretch gains little, and it is often the name of the value that follows. */
+const MIN_CUT_LENGTH = 9;
 
 /** Split names so that the words which tell one from the others can be kept: those where names that begin alike part. */
 export function nameSplitter(names: Iterable<string>): (name: string) => NamePart[] {

@@ -3,6 +3,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Clock } from "lucide-react";
 import { useRef } from "react";
+import { NearMissesButton } from "@/app/NearMisses";
 import { RunBadges, RunListNotes } from "@/app/slots";
 import { pointedOwner } from "@/charts/line/cursor";
 import { formatCount } from "@/lib/format";
@@ -98,6 +99,7 @@ export function RunList() {
           ))}
         </ul>
         {ready && filter && !listed.length && <p className={styles.none}>No run matches the filter.</p>}
+        <NearMissesButton />
       </div>
     </>
   );

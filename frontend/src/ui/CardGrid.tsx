@@ -56,11 +56,13 @@ export function CardGrid<T>(props: CardGridProps<T>) {
   });
 
   const toggle = (title: string) => setFlipped(toggled(flipped, title));
-  const cardWidth = Math.floor((width - GAP * (columns - 1)) / columns);
   // Cards are siblings, not children of rows, so one that moves to another row keeps its state.
-  const stride = cardWidth + GAP;
-  const cells = virtual.getVirtualItems().flatMap(({ index, start: top }) =>
-    rows[index].parts.flatMap(({ key, section, closed, column, span, first }) =>
+  const cells = virtual.getVirtualItems().flatMap(({ index, start: top }) => {
+    const [lead, beside] = rows[index].parts;
+    const stride = Math.floor(
+      (width + GAP) / (lead.section.wide && !beside && lead.span > 1 && !lead.column ? lead.span : columns),
+    );
+    return rows[index].parts.flatMap(({ key, section, closed, column, span, first }) =>
       rows[index].headings ? (
         <div
           key={key}
@@ -81,14 +83,14 @@ export function CardGrid<T>(props: CardGridProps<T>) {
           <div
             key={`${key}:${keyOf(item)}`}
             className={styles.cell}
-            style={{ top, left: (column + offset) * stride, width: cardWidth, height: cardHeight }}
+            style={{ top, left: (column + offset) * stride, width: stride - GAP, height: cardHeight }}
           >
             {renderCard(item)}
           </div>
         ))
       ),
-    ),
-  );
+    );
+  });
 
   return (
     <div ref={setScroller} className={styles.scroller}>

@@ -8,6 +8,8 @@ export interface Section<T> {
   items: readonly T[];
   /** Folded until the user opens it. */
   closed?: boolean;
+  /** Alone in its row, its cards share the whole width. */
+  wide?: boolean;
   /** A control beside the heading. */
   action?: ReactNode;
 }

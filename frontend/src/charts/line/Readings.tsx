@@ -21,10 +21,10 @@ interface ReadingsProps {
   left: number;
 }
 
-function cellsOf({ trace, index }: Reading): Record<string, string> {
+function cellsOf({ trace, index }: Reading, smoothed: boolean): Record<string, string> {
   const { y, raw, details, valueTitle = "Value" } = trace;
   return {
-    ...(raw && { Smoothed: formatNumber(y[index]) }),
+    ...(smoothed && { Smoothed: raw ? formatNumber(y[index]) : "" }),
     [valueTitle]: formatNumber((raw ?? y)[index], VALUE_DIGITS),
     ...details?.(index),
   };
@@ -42,7 +42,10 @@ export function Readings({ readings, nearest, frame, left }: ReadingsProps) {
         rows={shown.map((reading) => ({
           key: reading.trace.label,
           name: <LineSample entry={reading.trace} parts={partsOf(reading.trace.label)} />,
-          cells: cellsOf(reading),
+          cells: cellsOf(
+            reading,
+            shown.some(({ trace }) => trace.raw),
+          ),
           nearest: reading === nearest,
         }))}
       />

@@ -44,7 +44,9 @@ function Choices({ available, columns, metric }: Props) {
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useChosenColumns();
   const matches = matcher(search);
-  const hparams = available.hparams.filter(({ name }) => matches(name));
+  const hparams = available.hparams
+    .filter(({ name }) => matches(name))
+    .sort((a, b) => Number(b.differs) - Number(a.differs));
   const metrics = [...useDerived()[0].map(derivedTag), ...available.metrics].filter(matches);
   const extremes = available.metrics.flatMap((name) => [`min:${name}`, `max:${name}`]);
   const [best, setBest] = useState(
@@ -80,17 +82,6 @@ function Choices({ available, columns, metric }: Props) {
             ))}
           </div>
         )}
-        {hparams.length > 0 && <h3>Hyperparameters</h3>}
-        {hparams.slice(0, MAX_LISTED).map(({ name, differs }) => (
-          <div key={name}>
-            <Checkbox
-              label={<span className={styles.clipped}>{name}</span>}
-              title={name}
-              {...box(hparamColumn(name))}
-            />
-            {!differs && <small>constant</small>}
-          </div>
-        ))}
         {metrics.length > 0 && (
           <div className={styles.best}>
             <h3>Metrics</h3>
@@ -124,6 +115,17 @@ function Choices({ available, columns, metric }: Props) {
                 {...box(column)}
               />
             ))}
+          </div>
+        ))}
+        {hparams.length > 0 && <h3>Hyperparameters</h3>}
+        {hparams.slice(0, MAX_LISTED).map(({ name, differs }) => (
+          <div key={name}>
+            <Checkbox
+              label={<span className={styles.clipped}>{name}</span>}
+              title={name}
+              {...box(hparamColumn(name))}
+            />
+            {!differs && <small>constant</small>}
           </div>
         ))}
         {unlisted > 0 && <small>Search to find {formatCount(unlisted)} more.</small>}

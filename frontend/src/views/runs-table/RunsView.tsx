@@ -1,7 +1,6 @@
 /** Compare runs: a table of settings and results, with plots above it. */
 
 import { ChartBarDecreasing, ChartScatter, SearchX, Waypoints, X } from "lucide-react";
-import { useMemo } from "react";
 import { useStatus } from "@/api/status";
 import { useApi } from "@/api/useApi";
 import { formatCount, plural } from "@/lib/format";
@@ -35,32 +34,19 @@ const PLOTS = [
   { id: "importance", title: "Importance", icon: ChartBarDecreasing, Plot: Importance },
 ];
 
-/** Filters and the column chooser also offer what only runs outside the selection have. */
-function withRest(own: Available, everything: Available): Available {
-  const names = new Set(own.hparams.map(({ name }) => name));
-  const rest = everything.hparams.flatMap((each) =>
-    names.has(each.name) ? [] : { ...each, differs: false, telling: false },
-  );
-  return {
-    ...own,
-    hparams: [...own.hparams, ...rest],
-    metrics: [...new Set([...own.metrics, ...everything.metrics])],
-  };
-}
-
 export default function RunsView() {
   const { param, listed } = useRuns();
   const everything = useApi("/table/columns");
   // What differs, and what was validated, is judged among the selected runs. One alone differs from none.
   const among = param && param.length < 2 ? listed.map(({ name }) => name) : param;
   const own = useApi("/table/columns", { run: among?.length ? among : undefined });
-  const available = useMemo(
-    () => everything.data && own.data && withRest(own.data, everything.data),
-    [everything.data, own.data],
-  );
   return (
-    <QueryGate query={everything.data ? own : everything}>
-      {() => available && <Table available={available} />}
+    <QueryGate query={everything}>
+      {(available) => (
+        <QueryGate query={own}>
+          {(selection) => <Table available={available} selection={selection} />}
+        </QueryGate>
+      )}
     </QueryGate>
   );
 }
@@ -80,8 +66,9 @@ function usePlots({ hparams }: Available): [readonly string[], (id: string) => v
   return [open, toggle];
 }
 
-function Table({ available }: { available: Available }) {
-  const comparison = useComparison(available);
+/** It opens on what the `selection` has. Filters and the column chooser offer all that is `available`. */
+function Table({ available, selection }: { available: Available; selection: Available }) {
+  const comparison = useComparison(selection);
   const { query, metric, unbrushed } = comparison;
   const [open, toggle] = usePlots(available);
   const plots = PLOTS.filter(({ id }) => open.includes(id));

@@ -72,7 +72,12 @@ async function fetchGroups(params: CurveRequest, signal: AbortSignal) {
 
 async function fetchRuns(params: CurveRequest, signal: AbortSignal) {
   const { x_tag, x: axis } = params;
-  const asked = { ...params, all_lines: true, smoothing: params.smoothing ?? AUTO_SMOOTHING };
+  // Every write is one line, whose `replaced` then counts what would have been set aside.
+  const asked = {
+    ...params,
+    all_lines: params.read_as !== "writes",
+    smoothing: params.smoothing ?? AUTO_SMOOTHING,
+  };
   const { series, omitted_runs } = await (x_tag
     ? request("/scalars/against", { ...asked, x_tag }, signal)
     : request("/scalars", asked, signal));

@@ -13,7 +13,13 @@ import { type ChartSpec, titleOf } from "./charts";
 import type { Curve } from "./curves";
 import type { Axis } from "./settings";
 
-const DASHES = [undefined, [6, 3], [1.5, 2.5], [8, 3, 1.5, 3], [12, 4], [3, 5]];
+const DASHES = [
+  [6, 3],
+  [1.5, 2.5],
+  [8, 3, 1.5, 3],
+  [12, 4],
+  [3, 5],
+];
 
 export interface Look {
   owners: ReadonlyMap<string, { label: string; color: string }>;
@@ -56,7 +62,8 @@ function detailsOf(curve: Curve, baseline: Curve | undefined, look: Look): Trace
     if (spread) {
       const ends = [spread.logged.min[index], spread.logged.max[index]];
       cells.Deviation = spread.count[index] > 1 ? formatNumber(spread.logged.std[index], 3) : "";
-      cells.Range = ends.map((end) => formatNumber(end, digitsFor(ends))).join(" to ");
+      cells.Range =
+        spread.count[index] > 1 ? ends.map((end) => formatNumber(end, digitsFor(ends))).join(" to ") : "";
       cells.Runs = formatCount(spread.count[index]);
     }
     if (look.axis === "write") cells.Write = formatCount(x[index]);
@@ -72,14 +79,35 @@ function detailsOf(curve: Curve, baseline: Curve | undefined, look: Look): Trace
 
 const hasOneOwner = (lines: readonly { owner: string }[]) =>
   lines.every(({ owner }) => owner === lines[0].owner);
-const dashAt = (position: number) => DASHES[position % DASHES.length];
+/** Only the first is solid. */
+const dashAt = (position: number) => (position ? DASHES[(position - 1) % DASHES.length] : undefined);
 const drawnOf = (chart: ChartSpec, curves: readonly Curve[]) =>
   curves.filter(({ tag, x }) => x.some(Number.isFinite) && chart.tags.includes(tag));
 
-/** The names of the jobs and ranks, from the latest job's first rank on: that one is drawn solid. */
+/** Each curve's place among the lines of its run and tag, from the latest job's first rank on. That one is drawn solid. */
+function linePlaces(curves: readonly Curve[]): Map<Curve, number> {
+  const counts = new Map<string, number>();
+  const lines = curves.flatMap((curve) => (curve.line ? { curve, ...curve.line } : []));
+  return new Map(
+    lines
+      .sort((a, b) => b.job - a.job || a.rank - b.rank)
+      .map(({ curve }) => {
+        const key = `${curve.owner}\0${curve.tag}`;
+        const place = counts.get(key) ?? 0;
+        counts.set(key, place + 1);
+        return [curve, place];
+      }),
+  );
+}
+
+/** What each dash stands for: a line's own name where all runs agree on it. */
 function lineNames(curves: readonly Curve[]): string[] {
-  const lines = curves.flatMap(({ line }) => line ?? []).sort((a, b) => b.job - a.job || a.rank - b.rank);
-  return [...new Set(lines.map(({ line }) => line))];
+  const names: string[] = [];
+  for (const [{ line }, place] of linePlaces(curves)) {
+    names[place] ??= line?.line ?? "";
+    if (names[place] !== line?.line) return ["latest job, first rank", "other jobs and ranks"];
+  }
+  return names;
 }
 
 /**
@@ -90,8 +118,8 @@ export function toTraces(chart: ChartSpec, curves: readonly Curve[], look: Look)
   const lines = drawnOf(chart, curves);
   const manyTags = chart.tags.length > 1;
   const byTag = manyTags && hasOneOwner(lines);
-  const names = lineNames(lines);
-  const rankOf = ({ line }: Curve) => (line ? names.indexOf(line.line) : 0);
+  const places = linePlaces(lines);
+  const rankOf = (curve: Curve) => places.get(curve) ?? 0;
   const baselines = lines
     .filter(({ owner }) => owner === look.baseline)
     .sort((a, b) => rankOf(a) - rankOf(b));

@@ -79,6 +79,7 @@ export function useSections(tags: Tags) {
       {
         title: "Results",
         items: (isPair && paired ? [combinedId(losses), ...results.slice(2)] : results).map(find),
+        wide: true,
         action: isPair && <PairSwitch />,
       },
       ...layouts.map((section) => ({ ...section, items: found(section.items) })),
