@@ -5,6 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from mindview.analysis.trainings.training import Training
+from mindview.analysis.trainings.sources import SYSTEM_TAGS
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
@@ -107,7 +108,7 @@ def _unknown(logs: Logs, run: Run) -> set[str]:
 def _kinds(logs: Logs, run: Run) -> list[KindOverview]:
     kinds = []
     for kind in sorted(run.kinds & KNOWN_KINDS | _unknown(logs, run)):
-        tags = sorted(run.tags(kind), key=natural_key)
+        tags = sorted(run.tags(kind), key=lambda tag: (tag.startswith(SYSTEM_TAGS), natural_key(tag)))
         listed = [_tag(logs, run, tag, kind) for tag in tags[:MAX_LISTED]]
         if kind == "embedding":
             tags = embedding_names(logs, run)

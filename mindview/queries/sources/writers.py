@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from mindview.analysis.trainings.sources import SYSTEM_TAGS
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
 from mindview.readers.formats import FORMATS, natural_key
@@ -84,7 +85,7 @@ def _axis(declared: dict[str, str], tag: str) -> str | None:
 def _declared(logs: Logs, run: Run) -> dict[str, str]:
     declared = run.facts.axes
     patterns = {glob: axis for glob, axis in declared.items() if glob.endswith("*")}
-    tags = (tag for tag in run.tags("scalar") if not tag.startswith("system/"))
+    tags = (tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS))
     found = ((tag, declared.get(tag) or _axis(patterns, tag)) for tag in tags)
     return {tag: axis for tag, axis in found if axis and axis != tag and run.has(axis, "scalar")}
 

@@ -31,6 +31,7 @@ class ImageItem(Struct, frozen=True):
     width: int
     height: int
     url: Link
+    caption: str
 
 
 class ImageList(Struct, frozen=True):
@@ -70,6 +71,7 @@ def images(
                 batch.width,
                 batch.height,
                 _link("/images", series, item, index),
+                batch.captions[index] if index < len(batch.captions) else "",
             )
             for item, batch in batches
             for index in range(batch.size)

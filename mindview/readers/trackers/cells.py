@@ -37,6 +37,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 def cell_number(cell: str, decimal: str) -> float | None:
     """None for an empty cell. Raises ValueError for text."""
+    if not cell:
+        return None
     if decimal != ",":
         try:
             return float(cell)

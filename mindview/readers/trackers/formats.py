@@ -65,5 +65,5 @@ ROWS = (
     _row("mmengine_settings", "MMEngine", r"^config\.py$", "mmengine:Config", role="side", below="/vis_data"),
     _row("dvclive", "DVCLive", r"\.tsv$", "dvclive:DVCLive", below=r"/plots/metrics(?:/.+)?"),
     _row("keras", "Keras", _TABLE, "keras:Keras"),
-    _row("handwritten", "Table", _TABLE, "handwritten:Handwritten", any_name=True),
+    _row("handwritten", "CSV or JSON Lines", _TABLE, "handwritten:Handwritten", any_name=True),
 )

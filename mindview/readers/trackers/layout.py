@@ -77,7 +77,7 @@ def json_row(line: str) -> Row:
         elif type(value) is str:
             row[name] = float(value) if _WRITTEN_NUMBER.fullmatch(value) else value
         elif value is not None:
-            row[name] = "true" if value is True else ""  # Not a number, and not missing either.
+            row[name] = str(value).lower() if type(value) is bool else ""  # No number, yet not missing.
     return row
 
 

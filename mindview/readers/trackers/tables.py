@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mindview.readers.log_format import HEAD_BYTES, Batch, LogFile, Reader, Series
 from mindview.readers.records import Facts, Fault, Key
-from mindview.readers.settings import text
+from mindview.readers.settings import Settings, text
 from mindview.readers.trackers.cells import wall_time
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
@@ -19,7 +19,7 @@ from mindview.readers.trackers.plan import Plan, make_plan, named, prefixed, unr
 from mindview.readers.trackers.points import Points, whole
 from mindview.readers.trackers.rows import DelimitedRows, json_rows
 
-BULK_BYTES = 64 << 10  # Below this, importing the library for columns costs more than it saves.
+BULK_BYTES = 2 << 10  # Below this, reading by rows is as fast, and needs no library.
 
 
 class _State(Struct, array_like=True):
@@ -113,6 +113,19 @@ def _date_faults(file: LogFile, found: Sample, plan: Plan) -> list[Fault]:
     ]
 
 
+def _settings(row: Row) -> Settings:
+    """From a row before the first step, where a script logs them."""
+    return {
+        text(re.sub(r"^(config|args)\.", "", name)): (
+            {"true": True, "false": False}.get(value, text(value))
+            if isinstance(value, str)
+            else whole(value) or value
+        )
+        for name, value in row.items()
+        if value != ""
+    }
+
+
 class _Pass:
     def __init__(self, reader: TableReader, file: LogFile, state: _State, facts: Facts) -> None:
         self._reader, self._file, self._state, self._facts = reader, file, state, facts
@@ -177,14 +190,7 @@ class _Pass:
             }
             logged = state.rows if plan.step is None else row.get(plan.step, state.step)
             if logged is None and plan.layout.separator == JSON_LINES:
-                # Before the first step, a script logs its settings.
-                named_values = {
-                    text(re.sub(r"^(config|args)\.", "", k)): v for k, v in row.items() if v != ""
-                }
-                settings = {
-                    k: text(v) if isinstance(v, str) else whole(v) or v for k, v in named_values.items()
-                }
-                self._facts = updated(self._facts, settings=self._facts.settings | settings)
+                self._facts = updated(self._facts, settings=self._facts.settings | _settings(row))
             elif (step := whole(logged)) is None:
                 shown = "" if logged is None else f", {str(logged)[:40]!r},"
                 block.skip(index, f"its {plan.step or 'step'}{shown} is not a whole number")

@@ -1,11 +1,14 @@
 """Turn the images, audio, histograms and tables of a W&B run into the values that the views read."""
 
+from collections.abc import Sequence
+
 import msgspec
 from msgspec import Struct
 
 from mindview.proto import tensorboard_pb2
 from mindview.readers.log_format import LogFile
 from mindview.readers.records import Item
+from mindview.readers.values.media import CAPTIONS
 from mindview.readers.values.messages import Undecodable
 
 MAX_MEDIA_BYTES = 256 << 20  # Of all the files of one tag and step.
@@ -47,10 +50,12 @@ def kind_of(logged: dict[str, object]) -> str:
     return _KINDS.get(name) or f"wandb {name[:40]}"
 
 
-def string_value(strings: list[bytes], shape: list[int], description: str = "") -> bytes:
+def string_value(strings: list[bytes], shape: list[int], captions: Sequence[bytes] = ()) -> bytes:
     value = tensorboard_pb2.Value(tensor=_tensor(_STRING, shape))
     value.tensor.string_val.extend(strings)
-    value.metadata.summary_description = description.encode(errors="replace")
+    if any(captions):
+        value.metadata.plugin_data.plugin_name = CAPTIONS
+        value.metadata.plugin_data.content = b"\0".join(captions)
     return value.SerializeToString()
 
 
@@ -76,14 +81,14 @@ def _payload(file: LogFile, item: Item, logged: object, head_only: bool) -> byte
     if not 0 < len(members) <= MAX_FILES:
         raise ValueError(f"it names {len(members):,} files, and the limit is {MAX_FILES:,}")
     contents = [b""] * len(members) if head_only else _contents(file, [member.path for member in members])
-    captions = ["" if member.caption is None else str(member.caption) for member in members]
+    texts = ("" if member.caption is None else str(member.caption) for member in members)
+    captions = [each.replace("\0", "").encode(errors="replace") for each in texts]
     if kind == "image":
         strings = [b"%d" % media.width, b"%d" % media.height, *contents]
-        return string_value(strings, [len(strings)], " · ".join(filter(None, captions)))
+        return string_value(strings, [len(strings)], captions)
     if kind == "audio":
-        labels = [caption.encode(errors="replace") for caption in captions]
         return string_value(
-            [s for pair in zip(contents, labels, strict=True) for s in pair], [len(labels), 2]
+            [s for pair in zip(contents, captions, strict=True) for s in pair], [len(captions), 2]
         )
     return string_value(contents[:1], [])
 

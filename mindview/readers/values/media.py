@@ -13,6 +13,7 @@ from mindview.readers.wire import BYTES, MAX_VARINT_BYTES, fields, read_varint
 Read = Callable[[int, int], bytes]  # From an offset and a size.
 
 MAX_BATCH = 10_000
+CAPTIONS = b"captions"  # A plugin of our own, for trackers: its content is the captions, parted by zeros.
 UNKNOWN_TYPE = "application/octet-stream"
 
 # Only types that no browser runs as a page, so SVG is not among them. What the log claims is never used.
@@ -35,6 +36,7 @@ class ImageBatch(Struct, frozen=True, gc=False):
     size: int
     width: int
     height: int
+    captions: tuple[str, ...] = ()
 
 
 def content_type(encoded: bytes) -> str:
@@ -53,7 +55,9 @@ def describe_images(payload: bytes, log_format: str) -> ImageBatch:
         width, height = (int(number[:9]) for number in strings[:2])
     except ValueError:
         raise Undecodable("its width and height are not numbers") from None
-    return ImageBatch(_batch_size(shape[0] - 2), width, height)
+    plugin = value.metadata.plugin_data if isinstance(value, tensorboard_pb2.Value) else None
+    captions = plugin.content.split(b"\0") if plugin and plugin.plugin_name == CAPTIONS else []
+    return ImageBatch(_batch_size(shape[0] - 2), width, height, tuple(map(as_text, captions)))
 
 
 def encoded_images(payload: bytes, log_format: str) -> list[bytes]:

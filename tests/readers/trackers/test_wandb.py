@@ -35,6 +35,7 @@ def test_what_a_run_logs_besides_numbers(case, tmp_path, client):
     assert [(each["step"], each["index"], each["width"]) for each in images] == [
         (step, index, 8) for step in (10, 70) for index in (0, 1)
     ]
+    assert [each["caption"] for each in images] == ["a", "b"] * 2
     on_disk = {path.read_bytes() for path in (folder / run).glob("files/media/images/val/*")}
     assert {client.get(each["url"]).data for each in images} == on_disk
     [clip, _] = get(client, "audio", run=run, tag="sound").json["items"]

@@ -46,8 +46,9 @@ function Sheet({ items, tag, run }: BatchProps) {
       <div ref={ref} className={styles.sheet} style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}>
         {shown.map((item, member) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: A kept element shows its last picture while the next loads.
-          <button key={member} type="button" title="Zoom" onClick={() => open(member)}>
+          <button key={member} type="button" title={item.caption || "Zoom"} onClick={() => open(member)}>
             <Picture item={item} tag={tag} />
+            {item.caption && <span className={styles.caption}>{item.caption}</span>}
           </button>
         ))}
       </div>
@@ -69,6 +70,7 @@ function Member({ items, tag, run }: BatchProps) {
     <>
       <ZoomArea>{(view) => <Picture {...{ item, tag, view }} />}</ZoomArea>
       <footer className={styles.footer}>
+        {item.caption && `${item.caption} · `}
         {item.width} × {item.height} · {formatTime(Number(item.wall_time))}
         <Spacer />
         {items.length > 1 && (
