@@ -30,6 +30,7 @@ import { PipelineCard } from "./PipelineCard";
 import styles from "./run.module.css";
 import { RenameButton, Sentence, TrainingCard } from "./TrainingCard";
 import { TrackedCards } from "./tracked/TrackedCards";
+import { WritersCard } from "./tracked/WritersCard";
 
 const STATE_TONES = { running: "accent", finished: "success", failed: "danger", stopped: "neutral" } as const;
 const STATE_CHECK_MS = 30_000;
@@ -99,6 +100,7 @@ function Overview({ overview, details }: { overview: Answer<"/run">; details: An
           </div>
           <div className={styles.column}>
             <SettingsCards overview={overview} />
+            <WritersCard run={run.name} />
             <Card aria-label="Notes" title="Notes">
               <NotesEditor run={run.name} />
             </Card>

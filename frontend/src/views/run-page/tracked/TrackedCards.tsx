@@ -1,11 +1,10 @@
-/** What trackers record besides curves: who wrote the run, its tables and its console. */
+/** What trackers record besides curves: a run's tables and its console. */
 import { useState } from "react";
 import { useApi } from "@/api/useApi";
 import { formatCount } from "@/lib/format";
 import { Button } from "@/ui";
 import { ConsoleCard } from "./ConsoleCard";
 import { TableCard } from "./TableCard";
-import { WritersCard } from "./WritersCard";
 
 const FIRST_TABLES = 4;
 
@@ -25,7 +24,6 @@ export function TrackedCards({ run }: { run: string }) {
         </Button>
       )}
       {has_console && <ConsoleCard run={run} />}
-      <WritersCard sources={data} />
     </>
   );
 }

@@ -1,14 +1,15 @@
 /** The programs that wrote a run, and what each says of it. */
-import type { Answer } from "@/api/client";
-import { ViewLink } from "@/app/ViewLink";
+import { useApi } from "@/api/useApi";
 import { Facts } from "@/charts";
 import { formatCount } from "@/lib/format";
-import { useRuns } from "@/runs/useRuns";
+import { RunName } from "@/runs/RunName";
 import { Card } from "@/ui";
 import styles from "./tracked.module.css";
 
-export function WritersCard({ sources: { writers, parent, children } }: { sources: Answer<"/sources"> }) {
-  if (!writers.length) return null;
+export function WritersCard({ run }: { run: string }) {
+  const { data } = useApi("/sources", { run }, { keepPrevious: false });
+  if (!data?.writers.length) return null;
+  const { writers, parent, children } = data;
   return (
     <Card aria-label="Written by" title="Written by">
       <div className={styles.writers}>
@@ -30,7 +31,6 @@ export function WritersCard({ sources: { writers, parent, children } }: { source
 }
 
 function Relatives({ title, runs }: { title: string; runs: readonly string[] }) {
-  const { labelOf } = useRuns();
   if (!runs.length) return null;
   return (
     <div>
@@ -38,9 +38,7 @@ function Relatives({ title, runs }: { title: string; runs: readonly string[] }) 
       <ul className={styles.relatives}>
         {runs.map((name) => (
           <li key={name}>
-            <ViewLink view="run" params={{ name }}>
-              {labelOf(name)}
-            </ViewLink>
+            <RunName name={name} />
           </li>
         ))}
       </ul>
