@@ -41,7 +41,7 @@ class Corpus(NamedTuple):
         return len(self.spikes) * self.tags * self.steps
 
 
-def corpus(parent: Path, shape: str, format: str = "tensorboard", scale: float = 1) -> Corpus:
+def corpus(parent: Path, shape: str, format: str = "tensorboard", scale: float = 1, tag: str = TAG) -> Corpus:
     """Write the logs below `parent`, unless an earlier call has. `scale` multiplies the steps."""
     runs, tags, steps = SHAPES[shape]
     steps = max(1, round(steps * scale))
@@ -51,7 +51,7 @@ def corpus(parent: Path, shape: str, format: str = "tensorboard", scale: float =
         random = np.random.default_rng(0)
         names = [f"run_{number:04d}" for number in range(runs)]
         manifest_text = json.dumps(
-            {name: _write(folder / name, format, tags, steps, random) for name in names}
+            {name: _write(folder / name, format, tag, tags, steps, random) for name in names}
         )
         manifest.write_text(manifest_text)
     return Corpus(folder, tags, steps, json.loads(manifest.read_text()))
@@ -89,8 +89,8 @@ def events(format: str, steps: NDArray[np.int64], values: dict[str, NDArray[np.f
     return beside(*map(record, [beside(*entries)] if format == "mindspore" else entries)).tobytes()
 
 
-def _write(folder: Path, format: str, tags: int, steps: int, random: np.random.Generator) -> int:
-    names = [TAG, *(f"layer_{number}/grad_norm" for number in range(1, tags))]
+def _write(folder: Path, format: str, tag: str, tags: int, steps: int, random: np.random.Generator) -> int:
+    names = [tag, *(f"layer_{number}/grad_norm" for number in range(1, tags))]
     spike, rate = int(random.integers(steps)) + 1, random.uniform(2, 6) / steps
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / FORMATS[format][0]).open("wb") as file:

@@ -12,12 +12,13 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.corpus import FORMATS, SPIKE, TAG, Corpus, corpus, events, header
+from benchmarks.corpus import FORMATS, SPIKE, Corpus, corpus, events, header
 from benchmarks.harness import Report, Server, mindview, report, require, seconds
 from benchmarks.speed import workspace
 from mindview.logs.folder import Logs
 
 PARTS = "chart", "append", "opens", "lists"
+TAG = "loss"  # Short, so that a billion points fit on a smaller disk.
 CHART = {"tag": TAG, "max_points": 2000, "smoothing": 0.6}
 REQUESTS = 21
 LOG_NAME = FORMATS["tensorboard"][0]
@@ -63,7 +64,7 @@ def examine(server: Server) -> None:
 
 
 def compare_lengths(table: Report, parent: Path) -> None:
-    short, long = corpus(parent, "single", scale=0.01), corpus(parent, "single")
+    short, long = corpus(parent, "single", scale=0.01, tag=TAG), corpus(parent, "single", tag=TAG)
     with (
         workspace() as a,
         workspace() as b,
@@ -145,11 +146,11 @@ def compare_lists(table: Report, logs: Corpus) -> None:
 
 
 def measure_largest(parent: Path, points: int) -> None:
-    needed = points * 65
+    needed = points * 59
     free = shutil.disk_usage(parent).free
     if free + sum(path.stat().st_size for path in parent.glob("single-*/*/*")) < needed:
         raise click.UsageError(f"That takes {needed >> 30} GB in {parent}, which has {free >> 30} GB free.")
-    logs = corpus(parent, "single", scale=points / 20e6)
+    logs = corpus(parent, "single", scale=points / 20e6, tag=TAG)
     figures = {}
     with workspace(parent) as index:
         for title in "First open", "Reopen":
@@ -173,7 +174,7 @@ def measure_largest(parent: Path, points: int) -> None:
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--logs", "kept", type=Path, help="Keep the generated logs (1 GB) here, for the next run.")
 @click.option(
-    "--largest", type=int, metavar="POINTS", help="Only measure one log this long: 65 bytes of disk each."
+    "--largest", type=int, metavar="POINTS", help="Only measure one log this long: 59 bytes of disk each."
 )
 def main(parts: tuple[str, ...], kept: Path | None, largest: int | None) -> None:
     with workspace() as scratch:

@@ -16,6 +16,7 @@ else:
     Array = type("Array", (), {})  # The server answers before NumPy has been imported.
 
 FLOAT_SCHEMA = {"anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}]}
+WRITE_BYTES = 1 << 16
 PLACE = msgspec.Raw(b"\0")  # No JSON has this byte, so it marks where an array goes.
 
 # Field types for answers. They tell the OpenAPI document what the JSON holds.
@@ -105,4 +106,15 @@ def _fill(text: bytes, arrays: list[bytes | Streamed]) -> bytes | Iterator[bytes
     first, *rest = text.split(bytes(PLACE))
     parts = [first, *chain.from_iterable(zip(arrays, rest, strict=True))]
     chunks = chain.from_iterable([part] if isinstance(part, bytes) else part.encode() for part in parts)
-    return chunks if any(isinstance(array, Streamed) for array in arrays) else b"".join(chunks)
+    return _gathered(chunks) if any(isinstance(array, Streamed) for array in arrays) else b"".join(chunks)
+
+
+def _gathered(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Thousands of short series would cost a write each."""
+    pending = bytearray()
+    for chunk in chunks:
+        pending += chunk
+        if len(pending) >= WRITE_BYTES:
+            yield bytes(pending)
+            pending.clear()
+    yield bytes(pending)

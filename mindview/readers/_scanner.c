@@ -244,8 +244,9 @@ static size_t place_blocks(Scanner *s) {
 
 static void write_columns(Scanner *s, uint8_t *out, uint8_t *table) {
     Series *series = s->series.items;
-    for (const Point *point = s->points.items, *end = point + s->points.count; point < end; point++)
-        write_point(&series[point->series].block, out, *point);
+    const Point *points = s->points.items;
+    for (size_t index = 0, count = s->points.count; index < count; index++)
+        write_point(&series[points[index].series].block, out, points[index]);
     for (size_t index = 0; index < s->series.count; index++) seal_block(&series[index].block, out, table + index * sizeof(Row));
 }
 

@@ -104,15 +104,10 @@ def _from_pages(line: Line, start: int, stop: int, most: int, smoothing: float) 
         return _drawn(_marks(_buckets(line.outline(start, stop), most), most))
     average = PageAverage(line, start, stop, _warmed_up(line, start, smoothing))
     peaks, smoothed_peaks, peak_error = average.peaks()
-    _, distinct = np.unique(peaks["position"], return_index=True)
-    distinct = np.sort(distinct)[: most // 2]
-    room = most - len(distinct)
-    marks = _marks(_buckets(average.pages, room), room)
-    smoothed, error = average.at(marks)
-    marks, smoothed = (
-        np.concatenate([peaks[distinct], marks]),
-        np.concatenate([smoothed_peaks[distinct], smoothed]),
-    )
+    peaks, smoothed_peaks = peaks[: most // 2], smoothed_peaks[: most // 2]
+    marks = _marks(_buckets(average.pages, most - len(peaks)), most - len(peaks))
+    estimates, error = average.at(marks)
+    marks, smoothed = np.concatenate([peaks, marks]), np.concatenate([smoothed_peaks, estimates])
     _, kept = np.unique(marks["position"], return_index=True)
     return _drawn(marks[kept])._replace(smoothed=smoothed[kept], smoothing_error=max(error, peak_error))
 

@@ -35,7 +35,7 @@ static void finish(Scanner *s) {
     uint8_t *columns = malloc(place_blocks(s)), *table = malloc(sizeof(Row) * s->series.count);
     write_columns(s, columns, table);
     for (Series *each = s->series.items; each < s->series.items + s->series.count; each++)
-        assert(each->filled == each->row.count && find_series(s, each->tag, &each->kind) == each);
+        assert(each->block.filled == each->block.row.count && find_series(s, each->tag, &each->kind) == each);
     free(columns), free(table), free(s->series.items), free(s->points.items), free(s->faults.items), free(s->slots);
 }
 

@@ -29,7 +29,7 @@ MIN_SHARE = 24  # Of `max_total`: with fewer points, a curve loses its shape.
 STREAMED_ROWS = 50_000
 KEPT_LINE_BYTES = 16 << 20
 MAX_RESUME_MARKS = 20  # Of a line: those that replaced most.
-HELD_POINTS = 250_000  # Of an answer. Further series are read while it is sent,
+HELD_POINTS = 1_000_000  # Of an answer. Further series are read while it is sent,
 MAX_CHART_POINTS = 20_000  # unless they are reduced to this many.
 
 
@@ -123,7 +123,8 @@ def series(
     for each in lines:
         start, stop = visible(each.line, x_min, x_max, x)
         size = min(stop - start, max_points or stop)
-        if (held := held + size) > HELD_POINTS and (size > MAX_CHART_POINTS or size == stop - start):
+        held += size
+        if held > HELD_POINTS and (size > MAX_CHART_POINTS or size == stop - start):
             error, columns = 0.0, _streamed(each.line, start, stop, max_points, smoothing)
         else:
             drawn = draw(each.line, start, stop, max_points, smoothing)
