@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from mindview.analysis.roles import words_of
+from mindview.analysis.trainings.folders import parent_of
 from mindview.analysis.trainings.sources import CLOCK_SLACK_SECONDS, Link, Member, Source, shared_folders
 
 ENOUGH_POINTS = 3
@@ -36,7 +37,8 @@ def copy_links(members: Collection[Member]) -> Iterator[Link]:
         if _written_together(a, b) and (points := _shared_points(a, b)):
             shared = shared_folders([a.name.split("/"), b.name.split("/")])
             apart = abs(a.run.started - b.run.started) // 60
-            matches.append((-shared, -points, apart, second - first, first, second))
+            longer = abs(_length(a) - _length(b))
+            matches.append((-shared, -points, longer, apart, second - first, first, second))
     for *_, first, second in sorted(matches):
         a, b = sorted((sources[first], sources[second]), key=lambda each: each.rank)
         claims = {(a.name, a.format, b.format), (b.name, b.format, a.format)}
@@ -55,7 +57,14 @@ def _candidates(sources: Sequence[Source]) -> set[tuple[int, int]]:
             wanted += [(position, key), (position, key[:1])]
             for length in range(len(key)):
                 beginning[key[: length + 1]][source.format].append(position)
-    pairs = set()
+    # The Trainer's state, two folders above its event files, also has the steps from before a resume.
+    places = {source.name: position for position, source in enumerate(sources)}
+    pairs = {
+        (min(above, position), max(above, position))
+        for position, source in enumerate(sources)
+        if (above := places.get(parent_of(parent_of(source.name)))) is not None
+        if sources[above].format != source.format
+    }
     for position, key in wanted:
         for format, others in beginning[key].items():
             if format != sources[position].format:
@@ -82,13 +91,15 @@ def _shared_points(a: Source, b: Source) -> int:
     points = 0
     for tag, head in a.telling_heads.items():
         for other, other_head in b.telling_heads.items():
-            same = agreement(head, other_head)
-            if same and (
-                nested or (same == min(len(head), len(other_head)) and _end_alike(a, tag, b, other))
-            ):
-                points += same
+            same, most = agreement(head, other_head), min(len(head), len(other_head))
+            if _repeats(a, tag, b, other) if nested else same == most and _end_alike(a, tag, b, other):
+                points += max(1, same)
                 break
     return points if points >= ENOUGH_POINTS or nested else 0
+
+
+def _length(source: Source) -> int:
+    return max(source.extents[tag].points for tag in source.telling_heads)
 
 
 def _end_alike(a: Source, tag: str, b: Source, other: str) -> bool:
@@ -97,24 +108,30 @@ def _end_alike(a: Source, tag: str, b: Source, other: str) -> bool:
     return bool(agreement(*(line.read(end - 1, end).values.tolist() for line in lines)))
 
 
-def twin(source: Source, tag: str, heads: Mapping[str, Head]) -> str | None:
+def twin(source: Source, tag: str, rivals: Mapping[str, tuple[Source, str]]) -> str | None:
     """Which of these curves, by another writer of the same training, this one repeats."""
-    own = _changes(source.head(tag))
-
-    def repeats(other: str) -> bool:
-        theirs = _changes(heads[other])
-        return agreement(own, theirs) >= min(len(own), len(theirs), ENOUGH_POINTS) > 0
-
-    if tag in heads and repeats(tag):
+    own, words = _changes(source.head(tag)), words_of(tag)
+    if tag in rivals and _repeats(source, tag, *rivals[tag]):
         return tag
     # Constants and counters are alike by chance, so their names must be alike too.
-    words, distinctive = words_of(tag), len(own) >= ENOUGH_POINTS and not all(map(float.is_integer, own))
+    distinctive = len(own) >= ENOUGH_POINTS and not all(map(float.is_integer, own))
     alike = [
-        other
-        for other, head in heads.items()
-        if agreement(own[:1], head[:1]) and (distinctive or words & words_of(other)) and repeats(other)
+        name
+        for name, (other, logged) in rivals.items()
+        if words & words_of(name) or (distinctive and agreement(own[:1], other.head(logged)))
     ]
-    return min(alike, key=lambda other: len(words ^ words_of(other)), default=None)
+    alike.sort(key=lambda name: len(words ^ words_of(name)))
+    return next((name for name in alike if _repeats(source, tag, *rivals[name])), None)
+
+
+def _repeats(a: Source, tag: str, b: Source, other: str) -> bool:
+    """Whether two curves begin alike, or agree from the step where the later one begins."""
+    firsts = a.extents[tag].first, b.extents[other].first
+    for start in [None] if firsts[0] == firsts[1] else [None, max(firsts)]:
+        one, two = _changes(a.head(tag, start)), _changes(b.head(other, start))
+        if agreement(one, two) >= min(len(one), len(two), ENOUGH_POINTS) > 0:
+            return True
+    return False
 
 
 def _changes(head: Head) -> list[float]:

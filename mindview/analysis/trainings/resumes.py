@@ -20,10 +20,13 @@ def id_links(members: Collection[Member]) -> Iterator[Link]:
     by_id = defaultdict(list)
     for member in members:
         if member.id:
-            by_id[member.id].append(member)
+            by_id[member.format, member.id].append(member)
     for same in by_id.values():
         for earlier, later in pairwise(sorted(same, key=lambda each: each.order)):
-            yield Link(later.name, earlier.name, f"It resumes {earlier.name}: both have the id {later.id}.")
+            if later.order[0] > earlier.order[0]:  # Otherwise one folder is a backup of the other.
+                yield Link(
+                    later.name, earlier.name, f"It resumes {earlier.name}: both have the id {later.id}."
+                )
 
 
 def resume_links(
@@ -56,6 +59,8 @@ def resume_links(
             earlier = min(fitting, key=lambda each: _remoteness(each, later, resumed))
             resumed.add(earlier.name)
             settings = "the settings are equal" if equal else "neither has settings"
+            if later.id and later.id == earlier.id:
+                continue
             where = "inside" if later.start <= earlier.last_step else "at the end of"
             yield Link(
                 later.name,

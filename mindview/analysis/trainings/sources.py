@@ -65,10 +65,17 @@ class Source:
     def line(self, tag: str) -> Line:
         return main_line(self.run.lines(tag))
 
-    def head(self, tag: str) -> list[float]:
-        line = self.run.lines(tag)[0]
-        values: list[float] = line.read(0, min(line.count, HEAD_POINTS)).values.tolist()
-        return values
+    def head(self, tag: str, step: int | None = None) -> list[float]:
+        """A curve's first values, or those from a step on."""
+        if (tag, step) not in self._heads:
+            line = self.run.lines(tag)[0]
+            start = 0 if step is None else line.window(step, None)[0]
+            self._heads[tag, step] = line.read(start, start + HEAD_POINTS).values.tolist()
+        return self._heads[tag, step]
+
+    @cached_property
+    def _heads(self) -> dict[tuple[str, int | None], list[float]]:
+        return {}
 
     @cached_property
     def telling_heads(self) -> dict[str, list[float]]:

@@ -145,4 +145,4 @@ def _epochs_done(training: Training, tag: str, epoch: float, *, from_one: bool) 
     if not start or before < 1:
         return before
     ended = int(line.read(start - 1, start).steps[0])
-    return before + min(1, (line.last_step - ended) * before / (ended + 1) if ended > 0 else 0)
+    return before + min(1, (line.last_step - ended) * before / (ended + (not from_one)) if ended > 0 else 0)

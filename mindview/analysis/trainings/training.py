@@ -82,7 +82,7 @@ class Training(Run):
         found = Contents({}, [], [])
         for strand in self.strands:
             rivals = {
-                tag: other.head(logged)
+                tag: (other, logged)
                 for (tag, kind), ((other, logged), *_) in found.series.items()
                 if kind == "scalar" and other.format != strand.format and logged in other.extents
             }

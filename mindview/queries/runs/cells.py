@@ -70,7 +70,10 @@ class Cells:
         return {"run": RUN_FIELDS, "hparam": hparams, "last": metrics}
 
     def metrics_in(self, run: Run) -> list[str]:
-        return list(dict.fromkeys([*run.tags("scalar"), *self.reported(run)]))
+        tags, reported = run.tags("scalar"), self.reported(run)
+        if not isinstance(run, Training):  # It may have placeholders.
+            tags = [tag for tag in tags if tag in run.extents() or result_of(self.logs, run, tag)]
+        return list(dict.fromkeys([*tags, *reported]))
 
     def count_metrics(self, runs: Iterable[Run]) -> Counter[str]:
         return Counter(name for run in runs for name in self.metrics_in(run))
