@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from mindview.analysis.trainings.training import Training
 from mindview.analysis.trainings.sources import SYSTEM_TAGS
+from mindview.analysis.trainings.training import Training
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered

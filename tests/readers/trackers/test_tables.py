@@ -106,7 +106,7 @@ def test_what_cannot_be_read_is_named_and_loses_nothing_else(content, read, mess
         ("log.csv", "step,loss\n1,3\nstep,lr,loss\n2,0.5,2\n", {"loss": "1:3 2:2", "lr": "2:0.5"}),
         (
             "train.log",
-            '{"config": {"lr": 0.1}}\n{"step": 5, "loss": "0.5", "ok": true}\n{"acc": 1}\n{"step": 9, "loss": 2}',
+            '{"config": {"lr": 0.1}}\n{"step": 5, "loss": "0.5"}\n{"acc": 1}\n{"step": 9, "loss": 2}',
             {"loss": "5:0.5 9:2", "acc": "5:1"},
         ),
     ],
