@@ -1,6 +1,8 @@
 """Tell which of a folder's files are of a known format: by name, then by content, once for each change."""
 
 import errno
+import math
+import re
 import stat
 
 from msgspec import Struct
@@ -13,8 +15,11 @@ from mindview.readers.log_format import LogFormat
 from mindview.readers.records import SourceFile
 
 MAX_MISSES = 64  # With so many files that a format's pattern fits and none of that format, it is a data set.
+MAX_SPREAD_MISSES = 256
 # Data sets are made of these. No format is, so large folders are spared the patterns.
 BULK = ".jpg", ".JPG", ".jpeg", ".JPEG", ".png", ".wav", ".flac", ".mp3", ".mp4", ".npy", ".npz", ".pt"
+DATA_SET = "it is taken for part of a data set, as many files like it are none"
+_NUMBERS = re.compile(r"[\da-f]*\d[\da-f]*")
 GONE = errno.ENOENT, errno.ENOTDIR, errno.ELOOP
 
 
@@ -40,25 +45,41 @@ def among(source: Source, folder: str, names: list[str], earlier: list[Candidate
         if not fitting or (home := row.run_folder(folder)) is None:
             continue
         run = valid_unicode(home[len(source.location.rstrip("/")) + 1 :]) or "."
-        misses, has_logs = 0, not taken.isdisjoint(fitting)
-        for name in sorted(fitting):
-            if name in taken or PASSED_OVER(name):
-                continue
+        misses, skipped = 0 if taken.isdisjoint(fitting) else -math.inf, None
+        for name in sorted(name for name in fitting if name not in taken and not PASSED_OVER(name)):
             path = f"{folder}/{name}"
             each = known.get((path, row.name)) or _unseen(run, path[len(home) + 1 :], path, row)
-            if misses == MAX_MISSES and not has_logs:
-                verdict = f"its folder is taken for a data set, as the {misses} such files before it are none"
-                found.append(Candidate(run, each.file, verdict, settled=True))
+            if misses >= MAX_MISSES:
+                skipped = each
                 break
-            if not (judged := judge(source, each)):
+            if not (judged := judge(source, each) if each.file.size >= 0 else _judge_new(source, each)):
+                continue
+            if judged.verdict is DATA_SET:
+                skipped = skipped or each
                 continue
             found.append(judged)
             if judged.verdict is True:
                 taken.add(name)
-                has_logs = True
-            else:
-                misses += 1
+            misses += -math.inf if judged.verdict is True else 1
+        if skipped:
+            found.append(Candidate(run, skipped.file, DATA_SET))
     return [each for each in found if each.verdict is True or each.file.path[len(folder) + 1 :] not in taken]
+
+
+def _judge_new(source: Source, new: Candidate) -> Candidate | None:
+    """A data set may be spread over many folders. Its files lie equally deep, and differ only in numbers."""
+    file = new.file
+    tally: dict[object, float] = source.shared.setdefault(__name__, {})
+    if file.format in tally:  # Only formats that have had a miss are worth the work.
+        top, *rest = file.path[len(source.location) + 1 :].split("/")
+        kind = file.format, top, len(rest), _NUMBERS.sub("", file.name)
+        if tally.get(kind, 0) >= MAX_SPREAD_MISSES:
+            return replace(new, verdict=DATA_SET)
+        if (judged := judge(source, new)) and judged.verdict is not None:
+            tally[kind] = -math.inf if judged.verdict is True else tally.get(kind, 0) + 1
+    elif (judged := judge(source, new)) and judged.verdict not in (True, None):
+        tally[file.format] = 0
+    return judged
 
 
 def named_file(source: Source, earlier: list[Candidate]) -> list[Candidate]:

@@ -11,15 +11,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mindview.loading import candidates
-from mindview.loading.candidates import GONE, Candidate
+from mindview.loading.candidates import BULK, GONE, Candidate
 from mindview.loading.open_file import cannot_read
 from mindview.loading.sources import Source, valid_unicode
 from mindview.readers.formats import FORMATS, format_of
 
 MAX_FOLDER_DEPTH = 64
-MANY = 64  # Files in a folder, or links with one suffix, that suggest a data set.
+MANY = 64  # So many files in a folder, and no log, suggest a data set.
 DATA_SET_SECONDS = 300  # For so long, a data set's unchanged stamp is believed. In a bucket it never changes.
 DUMP = re.compile(r"(?:^|/)(?:tensors|atb_dump_data/data)/\d+_\d+$")
+PROFILE = re.compile(r"profiler|.*_ascend_ms$|rank_\d+$")
 NOT_SEARCHED = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})
 STILL_SHOWN = " What was read before is still shown."
 
@@ -39,6 +40,7 @@ class Folder(Struct, gc=False, array_like=True):
     candidates: list[Candidate] = []
     problem: str = ""
     is_dump: bool = False
+    may_be_profile: bool = False
 
     def path_of(self, entry: str) -> str:
         return f"{self.path.rstrip('/')}/{entry}"
@@ -110,6 +112,7 @@ def _list(source: Source, known: Folder) -> Folder:
         folder.problem = f"Did not search {name}: it is more than {MAX_FOLDER_DEPTH} folders deep."
     else:
         files, folders, links = source.entries(path)
+        folder.may_be_profile = bool(PROFILE.match(name.rpartition("/")[2]))
         if (
             not (files or folders or links)
             and known.identity[0] != identity[0]
@@ -121,7 +124,7 @@ def _list(source: Source, known: Folder) -> Folder:
         if folders or links:
             if "conda-meta" in folders and name != ".":
                 return folder
-            folder.children = _searched(folder, folders + _may_be_folders(source, folder, links))
+            folder.children = _searched(folder, folders + _may_be_folders(source, known, links))
         if files := files + links:
             folder.candidates = candidates.among(source, path.rstrip("/"), files, known.candidates)
         if (
@@ -133,24 +136,26 @@ def _list(source: Source, known: Folder) -> Folder:
     return folder
 
 
-def _may_be_folders(source: Source, folder: Folder, links: list[str]) -> list[str]:
-    """Of many links with one suffix, such as `.jpg`, the first and the last speak for all."""
+def _may_be_folders(source: Source, known: Folder, links: list[str]) -> list[str]:
+    """Of several links with one suffix, such as `.csv`, the first and the last speak for all but the logs."""
+    logs = {each.file.path.rpartition("/")[2] for each in known.candidates if each.verdict is True}
     by_suffix = defaultdict(list)
     for link in links:
-        by_suffix[suffix[0] if (suffix := _SUFFIX(link)) else ""].append(link)
+        if not link.endswith(BULK):
+            by_suffix[suffix[0] if link not in logs and (suffix := _SUFFIX(link)) else ""].append(link)
     return [
         link
         for suffix, alike in by_suffix.items()
-        if not suffix
-        or len(alike) <= MANY
-        or any(_is_folder(source, folder.path_of(f(alike))) for f in (min, max))
+        if not (
+            suffix and alike[2:] and all(_is_file(source, known.path_of(end(alike))) for end in (min, max))
+        )
         for link in alike
     ]
 
 
-def _is_folder(source: Source, path: str) -> bool:
+def _is_file(source: Source, path: str) -> bool:
     try:
-        return stat.S_ISDIR(source.status(path).st_mode)
+        return stat.S_ISREG(source.status(path).st_mode)
     except OSError:
         return False
 

@@ -6,7 +6,6 @@ is left of its allowance on listing the others in turn: in a mounted bucket, no 
 
 import functools
 import math
-import re
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from mindview.loading import folders, grouping
+from mindview.loading.candidates import DATA_SET
 from mindview.loading.errands import PATIENCE_SECONDS, Errand, Errands
 from mindview.loading.folders import STILL_SHOWN, Folder
 from mindview.loading.grouping import Files, Group
@@ -27,7 +27,6 @@ REMOTE_HANG_SECONDS = 120
 ROUND_SHARE = 0.01  # Of a core, for listing folders that do not seem to have changed.
 ROUND_SECONDS = 0.02  # At least this much of it can be spent in one look.
 MAX_LISTED = 100  # Problems, and near misses.
-PROFILE = re.compile(r"(?:^|/)(?:profiler[^/]*|[^/]*_ascend_ms|rank_\d+)$")
 
 
 class Search:
@@ -162,7 +161,7 @@ class Search:
                 yield Errand(f"{files[0].path}/.", name, call, functools.partial(keep, name))
 
     def _describe(self) -> Listing:
-        listing, followed = Listing(), {self.source.location}
+        listing, followed, data_sets = Listing(), {self.source.location}, set[str]()
         problems = [
             Problem(name, "", None, group.problem) for name, group in self._groups.items() if group.problem
         ]
@@ -171,14 +170,16 @@ class Search:
             message = f"{path if name == '.' else name} does not answer: its disk may hang.{STILL_SHOWN}"
             problems.append(Problem(name, "", None, message))
         for folder in self._folders.values():
+            if not (folder.candidates or folder.problem or folder.is_dump or folder.may_be_profile):
+                continue
             parent = self._folders.get(folder.path.rpartition("/")[0]) if folder.problem else None
             if folder.problem and not (parent and parent.problem):
                 problems.append(Problem(folder.name, "", None, folder.problem))
             if folder.is_dump:
                 listing.dumps[folder.name] = folder.path
-            elif PROFILE.search(folder.name):
+            elif folder.may_be_profile:
                 listing.profiles.append(folder.name)
-            is_followed = bool(folder.problem)
+            is_followed, top = bool(folder.problem), folder.name.partition("/")[0]
             for each in folder.candidates:
                 file, row = each.file, FORMATS[each.file.format]
                 is_followed |= each.verdict in (True, None)
@@ -186,7 +187,8 @@ class Search:
                     problems.append(Problem(each.run, file.name, None, each.error))
                 if each.verdict is True and row.role == "apart":
                     listing.files[below(each.run, file.name)] = file
-                elif isinstance(each.verdict, str) and len(listing.near_misses) < MAX_LISTED:
+                elif isinstance(each.verdict, str) and (each.verdict != DATA_SET or top not in data_sets):
+                    data_sets.update([top] if each.verdict == DATA_SET else [])  # One file stands for it.
                     listing.near_misses.append(NearMiss(below(each.run, file.name), row.title, each.verdict))
             path = folder.path
             while is_followed and path not in followed and path in self._folders:
@@ -194,6 +196,7 @@ class Search:
                 path = path.rpartition("/")[0]
         if more := problems[MAX_LISTED:]:
             problems[MAX_LISTED:] = [Problem(".", "", None, f"{len(more):,} more places cannot be read.")]
+        del listing.near_misses[MAX_LISTED:]
         self._followed, listing.problems = sorted(followed), problems
         return listing
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mindview.loading import errands, folders, local, pool, schedule, search
+from mindview.loading import errands, local, pool, schedule, search
 from mindview.loading.saver import Saver
 from mindview.logs.folder import Logs, open_sources
 from mindview.readers import events
@@ -214,14 +214,14 @@ def test_known_logs_are_followed_while_a_slow_search_goes_on(tmp_path, live, mon
 def test_a_data_set_of_links_is_not_looked_at_link_by_link(tmp_path, load, monkeypatch):
     log, asked, status = Log(tmp_path / "run").write(curve(1, 2)), [], local.LocalSource.status
     for number in range(500):
-        (tmp_path / f"{number}.jpg").symlink_to(log.path)
-    for number in range(folders.MANY + 1):
+        (tmp_path / f"{number}.xml").symlink_to(log.path)
+    for number in range(3):
         (tmp_path / f"seed{number}.final").symlink_to("run")
     monkeypatch.setattr(
         local.LocalSource, "status", lambda self, path: asked.append(path) or status(self, path)
     )
-    assert len(load(tmp_path).runs()) == folders.MANY + 2
-    assert sum(path.endswith(".jpg") for path in asked) == 2
+    assert len(load(tmp_path).runs()) == 4
+    assert sum(path.endswith(".xml") for path in asked) == 2
 
 
 def test_installed_packages_are_not_searched(tmp_path, load):

@@ -119,9 +119,13 @@ def test_a_folder_with_no_run_says_what_was_looked_for_and_what_came_close(tmp_p
     assert "a/notes.toy is not read as Toy: it has no title." in errors
 
 
-def test_a_data_set_is_not_read_file_by_file(tmp_path, load, monkeypatch):
-    for number in range(300):
-        write(tmp_path / f"{number}.toy", "some data")
-    asked = []
-    monkeypatch.setattr(toy_formats.Toy, "recognise", lambda self, file: asked.append(file) or False)
-    assert (load(tmp_path).runs(), len(asked)) == ([], 64)
+@pytest.mark.parametrize(("per_folder", "opened"), [(400, 64), (4, 257)])
+def test_a_data_set_is_not_read_file_by_file(tmp_path, load, monkeypatch, per_folder, opened):
+    for number in range(400):
+        write(tmp_path / f"data/class{number // per_folder}/part{number}.toy", "some data")
+    write(tmp_path / "data/last/run/train.toy", "toy\n1 loss 1\n")
+    asked, recognise = [], toy_formats.Toy.recognise
+    monkeypatch.setattr(toy_formats.Toy, "recognise", lambda *args: asked.append(1) or recognise(*args))
+    now = load(tmp_path).snapshot()
+    assert (list(now.runs), len(asked)) == (["data/last/run"], opened + 1)
+    assert "part of a data set" in now.near_misses[0].reason
