@@ -127,11 +127,8 @@ def _list(source: Source, known: Folder) -> Folder:
             folder.children = _searched(folder, folders + _may_be_folders(source, known, links))
         if files := files + links:
             folder.candidates = candidates.among(source, path.rstrip("/"), files, known.candidates)
-        if (
-            len(files) > MANY
-            and not source.remote
-            and not any(each.verdict is True for each in folder.candidates)
-        ):
+        has_logs = any(each.verdict is True for each in folder.candidates)
+        if len(files) > MANY and not (has_logs or folder.children or source.remote):
             folder.trusted_until = time.time() + DATA_SET_SECONDS
     return folder
 

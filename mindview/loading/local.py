@@ -1,5 +1,6 @@
 """List and read a local or mounted file system."""
 
+import errno
 import os
 import stat
 from typing import Any
@@ -31,6 +32,7 @@ class _File:
 
 class LocalSource:
     remote = False
+    hanging: tuple[str, ...] = ()
 
     def __init__(self, location: str, *, follow_symlinks: bool = True, may_be_missing: bool = False) -> None:
         path = os.path.expanduser(location)
@@ -45,7 +47,7 @@ class LocalSource:
         self._follow_symlinks = follow_symlinks
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "shared": {}}
+        return {**self.__dict__, "shared": {}, "hanging": ()}
 
     def status(self, path: str) -> os.stat_result:
         return os.stat(path)
@@ -61,6 +63,8 @@ class LocalSource:
         return found
 
     def open(self, path: str) -> _File:
+        if f"{path}/".startswith(self.hanging):
+            raise TimeoutError(errno.ETIMEDOUT, "its disk does not answer")
         return _File(path)
 
     def inside(self, folder: str, name: str) -> str:

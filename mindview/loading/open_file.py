@@ -99,11 +99,12 @@ class OpenFile:
 
     def is_still(self, probes: Iterable[Probe]) -> bool:
         """Whether the file has at most grown since it was listed and these probes were taken."""
-        if self.local and not self.listed.part:
-            now, then = self.source.status(self.listed.path), self.listed
-            if now.st_size <= then.size and (now.st_size, now.st_mtime_ns) != (then.size, then.mtime_ns):
-                return False
-        return self.has(probes)
+        if not self.has(probes):
+            return False
+        if not self.local or self.listed.part:
+            return True
+        now, then = self.source.status(self.listed.path), self.listed
+        return now.st_size > then.size or (now.st_size, now.st_mtime_ns) == (then.size, then.mtime_ns)
 
     def _recall(self, offset: int, size: int) -> bytes:
         base, content = self._last

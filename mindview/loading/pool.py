@@ -70,6 +70,9 @@ class LoaderPool:
         self._asked_at = time.monotonic()
         self._schedule.put_first(names)
 
+    def renew_soon(self, name: str) -> None:
+        self._publisher.renew_soon(name)
+
     def _repair(self, damaged: LogState) -> LogState:
         """Read a run again from its logs, because a part of the index is damaged."""
         if threading.get_ident() in self._publisher.updating:

@@ -14,6 +14,7 @@ from mindview.readers.records import Problem
 from mindview.store.events_data import EventsData
 from mindview.store.run import Run
 
+RENEW_SECONDS = 5
 RETRY_FACTOR = 10  # A run that failed rests so many times as long as the attempt took the processor.
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ class Publisher:
     def __init__(self, data: EventsData, saver: Saver) -> None:
         self.data, self.saver = data, saver
         self._again: dict[str, float] = {}  # Runs to read again even if the listing is the same, and when.
+        self._renewing: set[str] = set()
         self.stopping = threading.Event()
         self.updating: set[int] = set()  # The threads that are in `update`.
 
@@ -48,9 +50,15 @@ class Publisher:
                 run.logs = logs
                 if loader.look_again:
                     self._again[run.name] = time.monotonic() + RETRY_FACTOR * loader.wasted_seconds
-                previous = self.data.get(run.name)
-                if previous and (previous.state != "CACHED" or not run.holds_the_same_as(previous)):
-                    self.data.update(run, rewritten=loader.rewritten or _lost_a_file(previous, run))
+                previous, renews = self.data.get(run.name), run.name in self._renewing
+                self._renewing.discard(run.name)
+                if previous and (renews or previous.state != "CACHED" or not run.holds_the_same_as(previous)):
+                    self.data.update(run, rewritten=renews or loader.rewritten or _lost_a_file(previous, run))
+
+    def renew_soon(self, name: str) -> None:
+        """Have the run published anew, so that what was derived from it is derived again."""
+        self._renewing.add(name)
+        self._again.setdefault(name, time.monotonic() + RENEW_SECONDS)
 
     def to_read_again(self) -> list[str]:
         names = [name for name, due in self._again.copy().items() if due <= time.monotonic()]

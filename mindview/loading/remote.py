@@ -26,6 +26,7 @@ _VERSION_KEYS = "ETag", "etag", "generation", "md5Hash", "sha"
 
 class RemoteSource:
     remote = True
+    hanging: tuple[str, ...] = ()  # Requests have time limits of their own.
 
     def __init__(self, url: str) -> None:
         self.url = url

@@ -66,8 +66,8 @@ class RunLoader:
 
     def _note_failure(self, file: SourceFile, error: Exception) -> None:
         self.look_again = True
-        if isinstance(error, FileNotFoundError):
-            return  # The next look says whether it was deleted.
+        if isinstance(error, FileNotFoundError) or f"{file.path}/".startswith(self.found.source.hanging):
+            return  # The search says whether it was deleted, or hangs.
         if isinstance(error, Unfinished):
             if file.part or file.changed_within(5):
                 return

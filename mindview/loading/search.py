@@ -147,6 +147,7 @@ class Search:
         hanging = [name for name, seconds in self._errands.waiting().items() if seconds > self._hang_seconds]
         if self._changed or hanging != self._hanging:
             self._changed, self._hanging = False, hanging
+            self.source.hanging = tuple(f"{path.removesuffix('/.')}/" for path in hanging)
             self.runs = {name: files for group in self._groups.values() for name, files in group.runs.items()}
             self.listing = self._describe()
 

@@ -34,6 +34,7 @@ class Source(Protocol):
     location: str  # The resolved path or URL.
     name: str  # Its last part, as the user gave it.
     remote: bool
+    hanging: tuple[str, ...]  # Paths that start with these are not opened, as that would never return.
     shared: dict[Any, Any]  # What readers keep while it is open.
 
     def status(self, path: str) -> Status | stat_result: ...

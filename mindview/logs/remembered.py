@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from mindview.errors import BadInput
+from mindview.errors import MindViewError
 from mindview.logs.folder import Logs
 from mindview.logs.payloads import LOG_CHANGED
 from mindview.readers.records import Item, Problem
@@ -28,10 +28,12 @@ def decoded(logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes
 
     try:
         return decode(logs.payload(item))
-    except BadInput as error:
+    except MindViewError as error:
         if error.code != LOG_CHANGED:
             raise
-        logs.report(Problem(run.name, item.file.name, None, str(error)))  # Its run is about to be read again.
+        # One log that is replaced, or out of reach, must not fail an answer about all runs.
+        logs.report(Problem(run.name, item.file.name, None, str(error)))
+        logs.pool.renew_soon(run.name)
         return None
     except (DecodeError, ValueError, RecursionError) as error:
         reason = error if isinstance(error, ValueError) else "it is malformed"

@@ -8,13 +8,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from mindview.loading import errands, local, pool, schedule, search
+from mindview.loading import errands, local, pool, publisher, schedule, search
 from mindview.loading.saver import Saver
 from mindview.logs.folder import Logs, open_sources
 from mindview.readers import events
 from mindview.store.events_data import EventsData
 from mindview.store.workspace import Workspace
-from tests.support import Log, curve, wait_for
+from mindview.web.app import create_app
+from mindview.web.settings import Settings
+from tests.support import SAMPLES, Log, curve, wait_for
 
 
 @pytest.fixture
@@ -145,6 +147,23 @@ def test_a_link_whose_disk_has_gone_is_a_warning(tmp_path, load, below):
     (tmp_path / "away").rename(tmp_path / "disk")
     logs.refresh()
     assert (logs.snapshot().points, warnings(logs)) == (2, [])
+
+
+@pytest.mark.parametrize("fault", ["gone", "hangs"])
+def test_settings_out_of_reach_fail_no_answer_about_all_runs_and_come_back(
+    tmp_path, live, hang, monkeypatch, fault
+):
+    monkeypatch.setattr(publisher, "RENEW_SECONDS", 0)
+    shutil.copytree(next(SAMPLES.glob("mindspore/**/*_lineage")).parent, tmp_path / "disk")
+    Log(tmp_path / "logs/good").write(curve(1, 2))
+    (tmp_path / "logs/bad").symlink_to(tmp_path / "disk")
+    logs = live(tmp_path / "logs")
+    api = create_app(logs, Settings()).test_client()
+    over = hang("stat", "logs/bad") if fault == "hangs" else (tmp_path / "disk").rename(tmp_path / "away")
+    wait_for(lambda: warnings(logs))
+    assert [run["hparams"] for run in api.get("/api/v1/runs").json["runs"]] == [{}, {}]
+    over.set() if fault == "hangs" else over.rename(tmp_path / "disk")
+    wait_for(lambda: api.get("/api/v1/runs").json["runs"][0]["hparams"] and not warnings(logs))
 
 
 def test_a_link_to_a_run_that_the_user_deleted_goes_quietly(tmp_path, load):
