@@ -135,7 +135,7 @@ class Logs:
         self, run: Run, key: Hashable, make: Callable[[], T], weigh: Callable[[T], int] = estimate_bytes
     ) -> T:
         """Keep a small result until the run's files change. A training is named as one of its runs is."""
-        return self.results.get((run.name, type(run), key), make, version=run.version, weigh=weigh)
+        return self.results.get((run.name, type(run) is Run, key), make, version=run.version, weigh=weigh)
 
     def lines(self, run: Run, tag: str, read_as: "ReadAs" = "auto") -> "list[Line]":
         return run.lines(tag, read_as)
