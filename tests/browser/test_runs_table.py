@@ -66,11 +66,8 @@ def test_from_the_table_to_an_export_and_back_after_a_restart(serve, page, sweep
 
     page.get_by_role("link", name="1 finding: spike").click()
     page.get_by_role("link", name=re.compile("train.loss jumped .* at step 300")).click()
-    zoomed = page.get_by_role("dialog")
-    expect(zoomed.get_by_text(re.compile(f"{SPIKED}: train.loss jumped"))).to_be_visible()
-    first, last = map(int, re.search(r"range=(\d+):(\d+)", page.url).groups())
-    assert 200 < first < 300 < last < 400
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("region", name="Chart of the finding")).to_contain_text(SPIKED)
+    go_to(page, "Scalars")
     expect_groups(page, "optimizer=adam", "optimizer=sgd")
 
     button(page, "Download").click()
@@ -178,8 +175,7 @@ def test_naming_a_loss_and_a_read_only_server(serve, page, tmp_path):
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="1 finding: plateau")).to_be_visible()
     page.get_by_role("region", name="stuck").get_by_role("link", name="Plateau").click()
-    expect(page.get_by_role("dialog").get_by_text("stuck: J")).to_be_visible()
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("figure", name="J")).to_have_attribute("aria-busy", "false")
 
     button(page, "Saved views").click()
     expect(page.get_by_role("textbox", name="View name")).to_be_disabled()

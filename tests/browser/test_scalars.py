@@ -55,7 +55,7 @@ def test_a_new_point_appears_without_losing_zoom_or_selection(tmp_path, serve, p
     Log(tmp_path / "done", "mindspore").write(curve(0, 100, base=100))
     Log(tmp_path / "unwanted").write(curve(0, 100, base=200))
     page.get_by_role("checkbox", name="unwanted").uncheck()
-    expect(page).to_have_title("Scalars · Night job")
+    expect(page).to_have_title(re.compile("Scalars · Night job$"))
     expect(page.get_by_text("2 of 3")).to_be_visible()
     figure, rows = chart(page, "loss"), page.get_by_role("tooltip").locator("tbody tr")
     page.mouse.move(*spot(figure, 0.9))

@@ -113,7 +113,9 @@ def test_ranks_jobs_and_missing_steps(tmp_path, serve, page):
     expect(chart(page, "stepless")).not_to_contain_text("Write order")
 
     card(page, "loss").get_by_role("button", name="20 replaced").click()
-    expect(chart(page, "loss").get_by_text("25", exact=True)).to_be_visible()
+    in_url(page, "all_writes")
+    page.mouse.move(*spot(chart(page, "loss"), 0.99))
+    expect(page.get_by_role("cell", name="107.25")).to_be_visible()
     expect(chart(page, "loss")).not_to_contain_text("Write order")
 
 

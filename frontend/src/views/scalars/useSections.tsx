@@ -45,7 +45,7 @@ export function useSections(tags: Tags) {
   const losses = useSame(shown(data?.training_loss, data?.validation_loss));
   const results = useSame(shown(...losses, data?.main?.replace(/^\w+:/, "")));
 
-  const axes = useSame<Record<string, string> | undefined>(undefined);
+  const axes = useSame(useApi("/sources/axes", { run: useRuns().param }).data?.axes);
   const withAxis = useCallback(
     (chart: ChartSpec): ChartSpec => {
       const [xTag, ...others] = new Set(

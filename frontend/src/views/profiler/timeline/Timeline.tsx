@@ -55,7 +55,9 @@ export function Timeline({ trace, picker }: { trace: Trace; picker: ReactNode })
         <Search sought={sought} chosen={place.span} onFit={fit} />
         <Spacer />
         <span className={styles.zoom}>
-          <output aria-label="Length of the window" aria-live="off">{formatUs(place.window[1] - place.window[0])}</output>
+          <output aria-label="Length of the window" aria-live="off">
+            {formatUs(place.window[1] - place.window[0])}
+          </output>
           <IconButton
             icon={ZoomIn}
             label="Zoom in"
