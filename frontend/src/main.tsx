@@ -8,6 +8,7 @@ import { watchStatus } from "./api/status";
 import { prefetch, queryClient } from "./api/useApi";
 import { App } from "./app/App";
 import { RunsProvider } from "./runs/RunsProvider";
+import { ErrorBoundary } from "./ui";
 
 // Ask before the first render, side by side, for what every view starts from.
 settleWhenQuiet();
@@ -19,8 +20,10 @@ prefetch("/notes");
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queryClient}>
-    <RunsProvider>
-      <App />
-    </RunsProvider>
+    <ErrorBoundary name="The page">
+      <RunsProvider>
+        <App />
+      </RunsProvider>
+    </ErrorBoundary>
   </QueryClientProvider>,
 );

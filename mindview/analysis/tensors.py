@@ -13,6 +13,8 @@ from mindview.errors import BadInput, TooLarge
 from mindview.jsonify import Float, Floats, Ints
 
 MAX_SLICE_CELLS = 512 * 512
+WINDOW_CELLS = 32_768
+WINDOW_COLUMNS = 256
 MAX_CELL_CHARACTERS = 200
 HISTOGRAM_BINS = 40
 CHUNK_ELEMENTS = 1 << 20  # Bounds the copies that are made of a large tensor.
@@ -166,3 +168,15 @@ def _texts(flat: NDArray[Any]) -> list[str] | None:
         return [cell.decode(errors="replace") if isinstance(cell, bytes) else cell for cell in cut]
     huge = flat.dtype.kind in "iu" and (np.abs(_real(flat)) >= EXACT_INTEGERS).any()
     return [str(cell).strip("()") for cell in flat] if huge or flat.dtype.kind == "c" else None
+
+
+def slice_around(shape: tuple[int, ...], centre: tuple[int, ...]) -> str:
+    """All of a small tensor, or the part of a large one around an element."""
+    parts, room = [], WINDOW_CELLS
+    for axis in reversed(range(len(shape))):
+        size, rows = shape[axis], max(int(np.prod(shape[:axis])), 1)
+        length = min(size, max(room // rows, WINDOW_COLUMNS) if axis == len(shape) - 1 else room)
+        start = min(max(centre[axis] - length // 2, 0), size - length)
+        parts.append(":" if length == size else str(start) if length == 1 else f"{start}:{start + length}")
+        room //= max(length, 1)
+    return ", ".join(reversed(parts))

@@ -26,6 +26,8 @@ def read_labels(content: bytes, count: int) -> tuple[list[Column], str | None]:
     several = len(next(filter(_filled, quoted or plain), [])) > 1
     # A blank line can be padding, or the label of an empty token: the number of vectors tells which.
     readings = [rows for every in (quoted, plain) if every for rows in _with_and_without_blanks(every)]
+    if not several and (ambiguous := _blank_or_header(quoted or plain, count)):
+        return ambiguous
     for header, rows in itertools.product((several, not several), readings):
         if len(rows) == count + header:
             break
@@ -39,6 +41,18 @@ def read_labels(content: bytes, count: int) -> tuple[list[Column], str | None]:
         return columns, "it has no line to spare for a header, so its first line is taken as labels"
     hint = " of one column: only tabs separate columns" if re.search("[,;]", columns[0].name) else ""
     return columns, f"it has one line more than there are vectors, so the first is taken as the header{hint}"
+
+
+def _blank_or_header(rows: Rows, count: int) -> tuple[list[Column], str] | None:
+    """One column with a line to spare and an empty one inside: either is the extra line."""
+    rows, _, filled = _with_and_without_blanks(rows)
+    if len(rows) != count + 1 or len(filled) != count or not _filled(rows[0]):
+        return None
+    blank = next(number for number, row in enumerate(rows, 1) if not _filled(row))
+    return _columns(rows, True, 1), (
+        f"its labels are ambiguous. Line 1 is taken as a header, and the empty line {blank} as a label. "
+        f"If line 1 is a label, delete line {blank}; if not, delete line 1"
+    )
 
 
 def text_lines(content: bytes) -> list[str]:

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from mindview.proto import wandb_pb2
 
-ARCHIVE = (
-    Path(__file__).parents[1] / "samples/trackers.tar.xz"
-)  # Packed, as it has 400 small files.
+ARCHIVE = Path(__file__).parents[1] / "samples/trackers.tar.xz"  # Packed, as it has 400 small files.
 WANDB_HEADER = b":W&B\xe1\xbe\0"
 BLOCK = 32768
 

@@ -1,11 +1,20 @@
 /** Keep API answers in a cache that follows the logs. */
 import { keepPreviousData, type Query, QueryClient, useQuery } from "@tanstack/react-query";
-import { type Params, type Path, request } from "./client";
+import { ApiError, type Params, type Path, request } from "./client";
+
+const wasDropped = (failures: number, error: Error) =>
+  failures < 2 && error instanceof ApiError && !error.status;
 
 export const queryClient = new QueryClient({
   defaultOptions: {
     // Answers go stale by revision, not by age. "always": a local server is there even when the browser is offline.
-    queries: { staleTime: Infinity, gcTime: 60_000, retry: false, networkMode: "always" },
+    queries: {
+      staleTime: Infinity,
+      gcTime: 60_000,
+      retry: wasDropped,
+      retryDelay: 250,
+      networkMode: "always",
+    },
     mutations: { networkMode: "always" },
   },
 });

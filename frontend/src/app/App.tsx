@@ -5,13 +5,12 @@ import { useStatus } from "@/api/status";
 import { useStore } from "@/lib/store";
 import { RunList } from "@/runs/RunList";
 import { toggleTheme, useTheme } from "@/state/theme";
-import { IconButton, Loading } from "@/ui";
+import { ErrorBoundary, IconButton, Loading } from "@/ui";
 import styles from "./app.module.css";
-import { ErrorBoundary } from "./ErrorBoundary";
 import logo from "./logo.svg";
 import { Navigation } from "./Navigation";
 import { NoRuns } from "./NoRuns";
-import { Progress, UnreachableBanner, Warnings } from "./ServerState";
+import { Banners, Progress, Warnings } from "./ServerState";
 import { HeaderItems } from "./slots";
 import { titleNote } from "./title";
 import { useViews } from "./useViews";
@@ -34,7 +33,7 @@ export function App() {
 
 /** Memoised, so that a change of status does not render the whole view again. */
 const OpenView = memo(({ view }: { view: View }) => (
-  <ErrorBoundary>
+  <ErrorBoundary name="This view">
     <Suspense fallback={<Loading />}>
       <view.component />
     </Suspense>
@@ -72,9 +71,13 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
           className={styles.drawerButton}
           onClick={() => setOpen(!open)}
         />
-        {navigation}
-        <Progress />
-        <Warnings />
+        <ErrorBoundary small name="The navigation">
+          {navigation}
+        </ErrorBoundary>
+        <ErrorBoundary small>
+          <Progress />
+          <Warnings />
+        </ErrorBoundary>
         <HeaderItems />
         <IconButton
           icon={dark ? Sun : Moon}
@@ -82,12 +85,16 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
           onClick={toggleTheme}
         />
       </header>
-      <UnreachableBanner />
+      <ErrorBoundary small>
+        <Banners />
+      </ErrorBoundary>
       <div className={styles.body}>
         {sidebar && open && (
           <>
             <aside aria-label="Run list" className={styles.sidebar}>
-              <RunList />
+              <ErrorBoundary name="The run list">
+                <RunList />
+              </ErrorBoundary>
             </aside>
             <button
               type="button"

@@ -1,9 +1,11 @@
 /** What the server says of itself: progress, warnings, and whether it answers at all. */
+
 import { TriangleAlert, Unplug } from "lucide-react";
 import { useState } from "react";
 import { useStatus, useUnreachable } from "@/api/status";
 import { formatCount, plural } from "@/lib/format";
-import { Button, Dialog, Spinner } from "@/ui";
+import { UnsavedBanner } from "@/notes/UnsavedBanner";
+import { Banner, Button, Dialog, Spinner } from "@/ui";
 import styles from "./app.module.css";
 
 const WARNINGS_PER_PAGE = 200;
@@ -60,12 +62,15 @@ export function Warnings() {
   );
 }
 
-export function UnreachableBanner() {
-  if (!useUnreachable()) return null;
+export function Banners() {
   return (
-    <div role="alert" className={styles.banner}>
-      <Unplug size={14} />
-      The server is unreachable, so this page may be out of date. Trying again…
-    </div>
+    <>
+      {useUnreachable() && (
+        <Banner icon={Unplug}>
+          The server is unreachable, so this page may be out of date. Trying again…
+        </Banner>
+      )}
+      <UnsavedBanner />
+    </>
   );
 }

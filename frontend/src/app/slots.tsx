@@ -1,12 +1,16 @@
 /** Find what views add to the shell. */
+
 import { type ReactNode, Suspense } from "react";
+import { ErrorBoundary } from "@/ui";
 import type { Slots } from "./view";
 
 const modules = import.meta.glob<{ default: Slots }>("../views/*/slots.{ts,tsx}", { eager: true });
 
 function fill(render: (slots: Slots) => ReactNode) {
   return Object.entries(modules).map(([path, module]) => (
-    <Suspense key={path}>{render(module.default)}</Suspense>
+    <ErrorBoundary key={path} small>
+      <Suspense>{render(module.default)}</Suspense>
+    </ErrorBoundary>
   ));
 }
 

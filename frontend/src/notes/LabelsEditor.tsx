@@ -1,49 +1,45 @@
 /** Add labels to some runs, and take them away. */
 import { Tag, X } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
-import { request, send } from "@/api/client";
+import { type FormEvent, useEffect, useId } from "react";
 import { Badge, Button, TextInput } from "@/ui";
 import styles from "./notes.module.css";
 import { SaveProblem } from "./SaveProblem";
-import { MAX_LABEL_CHARS, useNotes } from "./useNotes";
-import { useReadOnlyReason, useSave } from "./useSave";
-
-type Edit = (labels: readonly string[]) => string[];
-
-/** Starts from the server's labels, so that quick edits and other people's are all kept. */
-async function relabel(runs: readonly string[], edit: Edit): Promise<void> {
-  const notes = new Map(Object.entries((await request("/notes")).notes));
-  const byLabels = new Map<string, string[]>();
-  for (const run of runs) {
-    const labels = JSON.stringify(edit(notes.get(run)?.labels ?? []));
-    if (!byLabels.get(labels)?.push(run)) byLabels.set(labels, [run]);
-  }
-  for (const [labels, run] of byLabels) await send("PUT", "/notes", { run, labels: JSON.parse(labels) });
-}
+import { useDraft } from "./useDraft";
+import { MAX_LABEL_CHARS, useChangeNotes, useNotes } from "./useNotes";
+import { useReadOnlyReason } from "./useSave";
 
 export function LabelsEditor({ runs }: { runs: readonly string[] }) {
   const notes = useNotes();
   const locked = useReadOnlyReason() !== undefined;
-  const save = useSave("/notes", (edit: Edit) => relabel(runs, edit));
-  const [draft, setDraft] = useState("");
+  const { change, unsaved, problem } = useChangeNotes(runs, "addLabel", "removeLabel");
+  const [draft, setDraft] = useDraft(`label of ${runs[0]}`);
+  useEffect(() => {
+    const askFirst = (event: Event) => void (draft.trim() && event.preventDefault());
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, [draft]);
   const suggestions = useId();
   const present = [...new Set(runs.flatMap((run) => notes.of(run).labels))];
   const add = (event: FormEvent) => {
     event.preventDefault();
-    if (draft.trim()) save.mutate((labels) => [...labels, draft]);
+    if (draft.trim()) change({ addLabel: draft.trim() });
     setDraft("");
   };
   return (
     <>
       <form className={styles.labels} onSubmit={add}>
         {present.map((label) => (
-          <Badge key={label} tone="accent" className={styles.label}>
+          <Badge
+            key={label}
+            tone={unsaved.some((each) => each.problem && each.addLabel === label) ? "danger" : "accent"}
+            className={styles.label}
+          >
             <span>{label}</span>
             <button
               type="button"
               aria-label={`Remove label ${label}`}
               disabled={locked}
-              onClick={() => save.mutate((labels) => labels.filter((each) => each !== label))}
+              onClick={() => change({ removeLabel: label })}
             >
               <X size={12} />
             </button>
@@ -70,7 +66,7 @@ export function LabelsEditor({ runs }: { runs: readonly string[] }) {
           ))}
         </datalist>
       </form>
-      <SaveProblem error={save.error} />
+      <SaveProblem error={problem} />
     </>
   );
 }

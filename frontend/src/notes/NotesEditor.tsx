@@ -1,13 +1,12 @@
 /** Edit a run's note and labels, and hide it. Changes are saved as they are made. */
-import { useCallback, useEffect, useRef, useState } from "react";
+
 import { ErrorState, Loading, Switch } from "@/ui";
 import { LabelsEditor } from "./LabelsEditor";
 import styles from "./notes.module.css";
+import { sendAfter } from "./outbox";
 import { ReadOnlyNotice, SaveProblem } from "./SaveProblem";
 import { MAX_NOTE_CHARS, useChangeNotes, useNotes } from "./useNotes";
 import { useReadOnlyReason } from "./useSave";
-
-const SAVE_AFTER_MS = 600;
 
 export function NotesEditor({ run }: { run: string }) {
   const { ready, error } = useNotes();
@@ -23,34 +22,8 @@ export function NotesEditor({ run }: { run: string }) {
 }
 
 function NoteText({ run }: { run: string }) {
-  const saved = useNotes().of(run).text;
-  const { mutate, error } = useChangeNotes();
-  /** Text that the server does not have yet. It stays when saving fails. */
-  const [draft, setDraft] = useState<string>();
-  const unsent = useRef<string>(undefined);
-  const flush = useCallback(() => {
-    const text = unsent.current;
-    if (text === undefined) return;
-    unsent.current = undefined;
-    mutate(
-      { run: [run], text },
-      {
-        onSuccess: () => setDraft((now) => (now === text ? undefined : now)),
-        onError: () => (unsent.current ??= text),
-      },
-    );
-  }, [run, mutate]);
-  useEffect(() => flush, [flush]);
-  useEffect(() => {
-    if (draft === undefined) return;
-    const timer = setTimeout(flush, SAVE_AFTER_MS);
-    const askFirst = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("beforeunload", askFirst);
-    };
-  }, [draft, flush]);
+  const { text } = useNotes().of(run);
+  const { change, unsaved, problem } = useChangeNotes([run], "text");
   return (
     <>
       <div className={styles.note}>
@@ -60,36 +33,29 @@ function NoteText({ run }: { run: string }) {
           rows={4}
           maxLength={MAX_NOTE_CHARS}
           readOnly={useReadOnlyReason() !== undefined}
-          value={draft ?? saved}
-          onBlur={flush}
-          onChange={({ target: { value } }) => {
-            unsent.current = value;
-            setDraft(value);
-          }}
+          value={text}
+          onBlur={() => sendAfter(0)}
+          onChange={(event) => change({ text: event.target.value })}
         />
-        <span role="status">{error ? "" : draft !== undefined ? "Saving…" : saved && "Saved"}</span>
+        <span role="status">{problem ? "" : unsaved.length ? "Saving…" : text && "Saved"}</span>
       </div>
-      <SaveProblem error={error} />
+      <SaveProblem error={problem} />
     </>
   );
 }
 
 export function HideSwitch({ runs }: { runs: readonly string[] }) {
   const notes = useNotes();
-  const { mutate, error } = useChangeNotes();
-  const [wanted, setWanted] = useState<boolean>();
+  const { change, problem } = useChangeNotes(runs, "hidden");
   return (
     <>
       <Switch
         label="Hide from the run list and all charts"
         disabled={useReadOnlyReason() !== undefined}
-        checked={wanted ?? runs.every((run) => notes.of(run).hidden)}
-        onChange={(hidden) => {
-          setWanted(hidden);
-          mutate({ run: runs, hidden }, { onSettled: () => setWanted(undefined) });
-        }}
+        checked={runs.every((run) => notes.of(run).hidden)}
+        onChange={(hidden) => change({ hidden })}
       />
-      <SaveProblem error={error} />
+      <SaveProblem error={problem} />
     </>
   );
 }

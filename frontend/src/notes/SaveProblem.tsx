@@ -3,11 +3,11 @@ import { Lock } from "lucide-react";
 import styles from "./notes.module.css";
 import { useReadOnlyReason } from "./useSave";
 
-export function SaveProblem({ error }: { error: Error | null }) {
+export function SaveProblem({ error }: { error?: Error | string | null }) {
   return (
     error && (
       <p role="alert" className={styles.problem}>
-        Not saved. {error.message}
+        Not saved. {error instanceof Error ? error.message : error}
       </p>
     )
   );

@@ -1,19 +1,18 @@
 /** One tag's runs side by side, under one step slider. */
 import { useMemo } from "react";
 import { useApi } from "@/api/useApi";
-import { ErrorBoundary } from "@/app/ErrorBoundary";
 import { formatCount } from "@/lib/format";
 import { compareNames } from "@/lib/names";
 import { RunName } from "@/runs/RunName";
 import { useRuns } from "@/runs/useRuns";
-import { Badge, Button, Empty, Spacer } from "@/ui";
+import { Badge, Button, Empty, ErrorBoundary, Spacer } from "@/ui";
 import type { Board, TagProps } from "./board";
 import { StepSlider } from "./StepSlider";
 import { stepAt, unionOf, useAllWrites, useStep } from "./steps";
 import styles from "./summaries.module.css";
 
-export function useRunSteps({ kind, allWrites = false }: Board, tag: string, maxRuns: number) {
-  const all_writes = useAllWrites()[0] && allWrites;
+export function useRunSteps({ kind }: Board, tag: string, maxRuns: number) {
+  const [all_writes] = useAllWrites();
   return useApi("/steps", { tag, kind, run: useRuns().param, max_runs: maxRuns, all_writes });
 }
 
@@ -53,14 +52,14 @@ export function TagPanels({ board, columns, series: all, tag, large }: TagPanels
       {Combined && <Combined {...props} />}
       {Panel && (
         <div className={styles.panels} style={grid}>
-          {series.map(({ run, steps: own, replaced }) => {
+          {series.map(({ run, steps: own, replaced, in_other_lines: others }) => {
             const step = stepAt(own, wanted);
             return (
               <section key={run} aria-label={run} className={styles.panel}>
                 <header>
                   <RunName name={run} />
                   <Spacer />
-                  {replaced > 0 && board.allWrites && <Replaced count={replaced} />}
+                  {replaced + others > 0 && <SetAside {...{ replaced, others }} />}
                   {!board.allSteps && step !== stepAt(steps, wanted) && (
                     <Badge title="This run logged nothing at the slider's step.">
                       step {formatCount(step)}
@@ -79,17 +78,21 @@ export function TagPanels({ board, columns, series: all, tag, large }: TagPanels
   );
 }
 
-function Replaced({ count }: { count: number }) {
+function SetAside({ replaced, others }: { replaced: number; others: number }) {
   const [shown, setShown] = useAllWrites();
+  const counts = [
+    replaced && `${formatCount(replaced)} replaced`,
+    others && `${formatCount(others)} of other jobs`,
+  ];
   return (
     <Button
       small
       variant="ghost"
       pressed={shown}
-      title="The step went back or was used again, so later writes replaced these. Press to show them too."
+      title="A resume replaced these, or an earlier job or another rank logged them. Press to show them too."
       onClick={() => setShown(!shown)}
     >
-      {formatCount(count)} replaced
+      {counts.filter(Boolean).join(", ")}
     </Button>
   );
 }

@@ -31,8 +31,6 @@ export interface Board {
   height: number;
   /** Its panels draw all steps at once, so it has no slider. */
   allSteps?: boolean;
-  /** Its panels can show what later writes replaced. */
-  allWrites?: boolean;
   /** Above a tag's panels. */
   Controls?: ComponentType<TagProps>;
   /** Give one of these: a panel for each run, or one for them all. */

@@ -1,7 +1,7 @@
 /** A slice as a picture, with a legend and a read-out. */
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Facts, Readout } from "@/charts";
-import { formatNumber } from "@/lib/format";
+import { digitsFor, formatNumber } from "@/lib/format";
 import { useSize } from "@/lib/hooks";
 import { rangeOf } from "@/lib/numbers";
 import { Empty, Swatch } from "@/ui";
@@ -62,6 +62,7 @@ export function HeatMap({ label, cells, range }: CellsProps) {
   }, [shown, matrix, scale, width, height]);
 
   if (!rows) return <Empty title="No values">This slice is empty.</Empty>;
+  const digits = digitsFor([scale.low, scale.high], 3, 10);
   const under =
     pointer &&
     shown[
@@ -92,9 +93,9 @@ export function HeatMap({ label, cells, range }: CellsProps) {
       <figcaption>
         {matrix.values.some(Number.isFinite) && (
           <>
-            {formatNumber(scale.low, 3)}
+            {formatNumber(scale.low, digits)}
             <span className={styles.ramp} style={{ background: scale.gradient }} />
-            {formatNumber(scale.high, 3)}
+            {formatNumber(scale.high, digits)}
           </>
         )}
         {Object.entries(NON_FINITE).map(

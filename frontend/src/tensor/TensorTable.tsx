@@ -1,15 +1,15 @@
 /** A slice as a table. Only the cells in sight are rendered. */
-import { useMemo, useState } from "react";
-import { formatNumber } from "@/lib/format";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useSize } from "@/lib/hooks";
 import { type Range, rangeOf } from "@/lib/numbers";
 import { Empty } from "@/ui";
 import { css, type Rgb } from "./colors";
-import { type Cells, exactly, toMatrix } from "./matrix";
+import { type Cells, cellAt, cellText, exactly, toMatrix } from "./matrix";
 import styles from "./tensor.module.css";
 
 const ROW_HEIGHT = 24;
-const NUMBER_WIDTH = 92; // Fits -1.2345e-10, whose exponent must not be cut off.
+const widthOf = (number: string) => 15 + 7 * number.length;
+const NUMBER_WIDTH = widthOf("-1.2345e-10"); // Columns widen for longer numbers, so that none is cut off.
 const TEXT_WIDTH = 180;
 const POSITIVE: Rgb = [240, 130, 70];
 const NEGATIVE: Rgb = [60, 140, 230];
@@ -19,6 +19,8 @@ export interface CellsProps {
   cells: Cells;
   /** What the colours span, so that several slices can share them. The slice's own range, by default. */
   range?: Range;
+  /** The index of a cell for a table to go to. */
+  marked?: readonly number[];
 }
 
 /** The positions in sight. Scrolling moves by whole cells, as in a spreadsheet. */
@@ -30,15 +32,23 @@ function inSight(scrolled: number, room: number, size: number, count: number): n
   return Array.from({ length: Math.min(count - first, Math.ceil(room / size)) }, (_, index) => first + index);
 }
 
-export function TensorTable({ label, cells, range }: CellsProps) {
+export function TensorTable({ label, cells, range, marked }: CellsProps) {
   const [ref, { width, height }] = useSize<HTMLElement>();
   const [scrolled, setScrolled] = useState({ left: 0, top: 0 });
   const matrix = useMemo(() => toMatrix(cells, "down"), [cells]);
   const ownRange = useMemo(() => rangeOf(matrix.values), [matrix]);
+  const [numberWidth, setNumberWidth] = useState(NUMBER_WIDTH);
+  const cellWidth = cells.texts ? TEXT_WIDTH : numberWidth;
+  const target = marked ? cellAt(cells, marked) : -1;
+  const content = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (target < 0 || !width) return;
+    const [row, column] = [Math.floor(target / matrix.columns), target % matrix.columns];
+    content.current?.parentElement?.scrollTo((column - 1) * cellWidth, (row - 1) * ROW_HEIGHT);
+  }, [target, matrix.columns, cellWidth, width]);
   if (!matrix.rows) return <Empty title="No values">This slice is empty.</Empty>;
 
   const reach = Math.max(...(range ?? ownRange).map(Math.abs)) || 1;
-  const cellWidth = cells.texts ? TEXT_WIDTH : NUMBER_WIDTH;
   const headWidth = 24 + 7 * Math.max(matrix.rowLabel(0).length, matrix.rowLabel(matrix.rows - 1).length);
   const rows = inSight(scrolled.top, height - ROW_HEIGHT, ROW_HEIGHT, matrix.rows);
   const columns = inSight(scrolled.left, width - headWidth, cellWidth, matrix.columns);
@@ -48,6 +58,8 @@ export function TensorTable({ label, cells, range }: CellsProps) {
   const cell = (index: number) => {
     const value = matrix.values[index];
     const text = cells.texts?.[index];
+    const shown = text ?? cellText(matrix, index);
+    if (text === undefined && widthOf(shown) > numberWidth) setNumberWidth(widthOf(shown));
     const finite = Number.isFinite(value);
     // A strong value is a strong tint, and zero none, so that the digits stay legible in both themes.
     const strength = Math.min(1, Math.abs(value) / reach);
@@ -57,10 +69,11 @@ export function TensorTable({ label, cells, range }: CellsProps) {
       <td
         key={index}
         title={`${matrix.position(index)} = ${text ?? exactly(value)}`}
+        aria-current={index === target || undefined}
         className={finite ? undefined : styles.nonFinite}
         style={{ background: tint }}
       >
-        {text ?? formatNumber(value)}
+        {shown}
       </td>
     );
   };
@@ -78,6 +91,7 @@ export function TensorTable({ label, cells, range }: CellsProps) {
         }
       >
         <div
+          ref={content}
           style={{
             width: extent(headWidth, cellWidth, matrix.columns, width),
             height: extent(ROW_HEIGHT, ROW_HEIGHT, matrix.rows, height),

@@ -1,5 +1,5 @@
 /** Lay the cells of a slice out in rows and columns. */
-import type { ApiNumber } from "@/lib/format";
+import { type ApiNumber, digitsFor, formatNumber } from "@/lib/format";
 
 /** The part of the API's `TensorSlice` that is needed to show it. */
 export interface Cells {
@@ -43,6 +43,23 @@ export function toMatrix({ axes, values }: Cells, vector: "across" | "down"): Ma
     columnLabel: (column) => (across === undefined ? "" : String(indexOf(column)[across])),
     position: (cell) => `[${indexOf(cell).join(", ")}]`,
   };
+}
+
+/** The cell that has this index in the whole tensor, or -1 if the slice leaves it out. */
+export function cellAt({ axes }: Cells, index: readonly number[]): number {
+  const places = axes.map(({ start, step }, axis) => (index[axis] - start) / step);
+  const inside = places.every(
+    (place, axis) => Number.isInteger(place) && place >= 0 && place < axes[axis].size,
+  );
+  return inside ? places.reduce((cell, place, axis) => cell * axes[axis].size + place, 0) : -1;
+}
+
+/** A cell's number, with the digits that tell it from the cells around it. Whole numbers have all theirs. */
+export function cellText({ values, columns }: Matrix, cell: number): string {
+  if (Number.isSafeInteger(values[cell])) return String(values[cell]);
+  const around = [0, -1, 1, -columns, columns].flatMap((by) => values[cell + by] ?? []);
+  const digits = Math.max(...around.map((other) => digitsFor([values[cell], other], 5, 17)));
+  return formatNumber(values[cell], digits);
 }
 
 /** The fewest digits that name the same number, at the precision it seems to have been stored in. */

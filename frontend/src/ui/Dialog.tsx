@@ -1,8 +1,10 @@
 /** A modal dialog, open for as long as it is rendered. */
+
 import { X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { classes } from "@/lib/classes";
 import { Button } from "./Button";
+import { ErrorBoundary } from "./ErrorBoundary";
 import styles from "./overlays.module.css";
 
 interface DialogProps {
@@ -41,7 +43,9 @@ export function Dialog({ title, size = "small", actions, footer, onClose, childr
         {actions}
         <Button variant="ghost" small icon={X} aria-label="Close" onClick={onClose} />
       </header>
-      <div className={styles.body}>{children}</div>
+      <div className={styles.body}>
+        <ErrorBoundary>{children}</ErrorBoundary>
+      </div>
       {footer && <footer>{footer}</footer>}
     </dialog>
   );

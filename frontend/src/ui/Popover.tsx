@@ -1,4 +1,5 @@
 /** Panels and menus that open from a button. The browser closes them on Escape or a click outside. */
+
 import { Check, type LucideIcon } from "lucide-react";
 import {
   type ComponentProps,
@@ -12,6 +13,7 @@ import {
   useState,
 } from "react";
 import { classes } from "@/lib/classes";
+import { ErrorBoundary } from "./ErrorBoundary";
 import styles from "./overlays.module.css";
 import { type Align, place } from "./place";
 
@@ -47,7 +49,7 @@ export function Popover({ trigger, align = "start", className, children, ...rest
         onToggle={(event) => event.target === panel.current && setOpen(event.newState === "open")}
         {...rest}
       >
-        {open && (typeof children === "function" ? children(close) : children)}
+        {open && <ErrorBoundary>{typeof children === "function" ? children(close) : children}</ErrorBoundary>}
       </div>
     </>
   );

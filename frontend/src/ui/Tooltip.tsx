@@ -1,5 +1,5 @@
 /** A short hint on hover or keyboard focus. */
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import styles from "./overlays.module.css";
 import { place } from "./place";
@@ -8,11 +8,16 @@ export function Tooltip({ text, children }: { text: ReactNode; children: ReactNo
   const [anchor, setAnchor] = useState<Element | null>(null);
   const show = (event: SyntheticEvent) => setAnchor(event.currentTarget.firstElementChild);
   const hide = () => setAnchor(null);
-  const open = (box: HTMLElement | null) => {
-    if (!box || !anchor) return;
-    box.togglePopover(true);
-    place(box, anchor, "center");
-  };
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!anchor) return;
+    // A popover gives the focus back as it closes, and the browser refuses to open another meanwhile.
+    const frame = requestAnimationFrame(() => {
+      box.current?.togglePopover(true);
+      if (box.current) place(box.current, anchor, "center");
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [anchor]);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: It only listens to the control inside it.
     <span
@@ -27,7 +32,7 @@ export function Tooltip({ text, children }: { text: ReactNode; children: ReactNo
       {children}
       {anchor &&
         createPortal(
-          <div ref={open} role="tooltip" popover="manual" className={styles.tooltip}>
+          <div ref={box} role="tooltip" popover="manual" className={styles.tooltip}>
             {text}
           </div>,
           document.body,

@@ -2,8 +2,9 @@
 export { Button, IconButton } from "./Button";
 export { CardGrid } from "./CardGrid";
 export { Dialog } from "./Dialog";
+export { ErrorBoundary } from "./ErrorBoundary";
 export { Checkbox, Field, SearchInput, Segmented, Select, Slider, Switch, TextInput } from "./inputs";
 export { Badge, Card, ScrollArea, Spacer, Swatch, Toolbar } from "./layout";
 export { Menu, MenuHeading, MenuItem, Popover } from "./Popover";
-export { Empty, ErrorState, Loading, QueryGate, Spinner } from "./states";
+export { Banner, Empty, ErrorState, Loading, QueryGate, Spinner } from "./states";
 export { Tooltip } from "./Tooltip";

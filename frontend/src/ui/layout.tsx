@@ -1,6 +1,8 @@
 /** Containers and small marks. */
+
 import type { ComponentProps, ReactNode } from "react";
 import { classes } from "@/lib/classes";
+import { ErrorBoundary } from "./ErrorBoundary";
 import styles from "./layout.module.css";
 
 /** The bar of controls at the top of a view. It wraps when narrow. */
@@ -37,7 +39,9 @@ export function Card({ title, badges, actions, flush, className, children, ...re
           <div className={styles.actions}>{actions}</div>
         </header>
       )}
-      <div className={classes(styles.content, !flush && styles.padded)}>{children}</div>
+      <div className={classes(styles.content, !flush && styles.padded)}>
+        <ErrorBoundary>{children}</ErrorBoundary>
+      </div>
     </section>
   );
 }

@@ -1,7 +1,9 @@
 /** What a view or card shows in place of its data. Each fills its parent and centres itself. */
+
 import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { classes } from "@/lib/classes";
+import { Button } from "./Button";
 import styles from "./layout.module.css";
 
 export function Spinner({ label = "Loading" }: { label?: string }) {
@@ -50,12 +52,23 @@ export function ErrorState({
 }
 
 interface QueryGateProps<T> {
-  query: { data: T | undefined; error: unknown };
+  query: { data: T | undefined; error: unknown; refetch?(): unknown };
   children(data: T): ReactNode;
 }
 
 /** A query's data once there is some, and until then its loading or error state. */
 export function QueryGate<T>({ query, children }: QueryGateProps<T>) {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? <ErrorState error={query.error} /> : <Loading />;
+  const retry = query.refetch && <Button onClick={() => query.refetch?.()}>Try again</Button>;
+  return query.error ? <ErrorState error={query.error} action={retry} /> : <Loading />;
+}
+
+/** Trouble that concerns the whole page. */
+export function Banner({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) {
+  return (
+    <div role="alert" className={styles.banner}>
+      <Icon size={14} />
+      {children}
+    </div>
+  );
 }

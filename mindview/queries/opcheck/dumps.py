@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta, Struct
 
-from mindview.analysis.tensors import TensorHistogram, TensorSlice, difference, take_slice
+from mindview.analysis.tensors import TensorHistogram, TensorSlice, difference, slice_around, take_slice
 from mindview.errors import BadInput, NotFound
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
@@ -24,8 +24,6 @@ from mindview.opcheck.results import (
 from mindview.queries.download import Download
 from mindview.readers.formats import natural_key
 
-WINDOW_CELLS = 32_768
-WINDOW_COLUMNS = 256
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -161,25 +159,13 @@ def output_slices(
     if expected.size != actual.size:
         raise BadInput(f"The output {result.outputs[output].mismatch}.", "shapes_differ")
     worst = result.outputs[output].worst
-    text = slice.strip() or _window(actual.shape, worst[0].index if worst else (0,) * actual.ndim)
+    text = slice.strip() or slice_around(actual.shape, worst[0].index if worst else (0,) * actual.ndim)
     wanted, found = take_slice(expected.reshape(actual.shape), text), take_slice(actual, text)
     # Equal infinities, and NaN on both sides, are agreement.
     same = (found.values == wanted.values) | (np.isnan(found.values) & np.isnan(wanted.values))
     gap = take_slice(np.where(same, 0.0, difference(found.values, wanted.values)), ":")
     placed = TensorSlice(text, found.shape, found.axes, gap.values, None, gap.statistics)
     return OutputSlices(False, wanted, found, placed)
-
-
-def _window(shape: tuple[int, ...], centre: tuple[int, ...]) -> str:
-    """All of a small tensor, or the part of a large one around an element."""
-    parts, room = [], WINDOW_CELLS
-    for axis in reversed(range(len(shape))):
-        size, rows = shape[axis], max(int(np.prod(shape[:axis])), 1)
-        length = min(size, max(room // rows, WINDOW_COLUMNS) if axis == len(shape) - 1 else room)
-        start = min(max(centre[axis] - length // 2, 0), size - length)
-        parts.append(":" if length == size else str(start) if length == 1 else f"{start}:{start + length}")
-        room //= max(length, 1)
-    return ", ".join(reversed(parts))
 
 
 def _folders(logs: Logs) -> dict[str, Path]:

@@ -67,6 +67,7 @@ class BinnedHistograms(Struct, frozen=True):
     total: int  # Steps in the range, however few are sent.
     clipped: int  # Those of them that reach beyond the edges.
     first_nonfinite_step: int | None
+    first_clipped_step: int | None
 
 
 def histograms(
@@ -93,12 +94,13 @@ def binned(
     max_items: Annotated[int, Meta(ge=5, le=MAX_DRAWN_STEPS)] = 100,
     bins: Annotated[int, Meta(ge=1, le=MAX_BINS, description="Rounded up to an odd number.")] = 41,
     full_range: Annotated[bool, Meta(description="Let exploded steps stretch the range.")] = False,
+    all_writes: AllWrites = False,
 ) -> BinnedHistograms:
     """A tag's histograms on common bins, with percentiles.
 
     Of more than `max_items` steps, evenly spaced ones are sent, with the widest and the first non-finite one.
     """
-    series = ItemSeries(logs, run, tag, "histogram")
+    series = ItemSeries(logs, run, tag, "histogram", all_writes=all_writes)
     wanted = [
         item
         for item in series.items
@@ -118,9 +120,9 @@ def binned(
         logged = each.count, each.min, each.max, each.nan_count, each.pos_inf_count, each.neg_inf_count
         spread = counts[1:-1], float(counts[0]), float(counts[-1]), analysis.percentiles(each.buckets)
         items.append(BinnedStep(item.step, item.wall_time, *logged, drawn[item], *spread))
-    clipped = int(np.count_nonzero((lows < low) | (highs > high)))
-    first_fault = outlines[faulty.argmax()][0].step if faulty.any() else None
-    return BinnedHistograms(edges, analysis.PERCENTILES, items, len(outlines), clipped, first_fault)
+    clipped = (lows < low) | (highs > high)
+    firsts = (outlines[each.argmax()][0].step if each.any() else None for each in (faulty, clipped))
+    return BinnedHistograms(edges, analysis.PERCENTILES, items, len(outlines), int(clipped.sum()), *firsts)
 
 
 def _tightened(payload: bytes, log_format: str) -> Histogram:

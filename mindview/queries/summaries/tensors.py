@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta, Struct
 
 from mindview.analysis import tensors as analysis
@@ -29,6 +30,8 @@ class TensorList(Struct, frozen=True):
 
 class FirstNonfinite(Struct, frozen=True):
     step: int | None
+    index: tuple[int, ...] | None = None  # Of its first such element.
+    slice: str | None = None  # One that holds that element.
 
 
 class TensorValues(Struct, frozen=True):
@@ -59,12 +62,13 @@ def tensors(
     return TensorList([TensorItem(item.step, item.wall_time, *description) for item, description in found])
 
 
-def first_nonfinite(logs: Logs, run: str, tag: str) -> FirstNonfinite:
+def first_nonfinite(logs: Logs, run: str, tag: str, all_writes: AllWrites = False) -> FirstNonfinite:
     """The first step at which a tensor has a NaN or an infinite value."""
-    series = ItemSeries(logs, run, tag, "tensor")
+    series = ItemSeries(logs, run, tag, "tensor", all_writes=all_writes)
     for item, (_, _, statistics) in series.summarised(series.items, _describe):
         if statistics and statistics.nonfinite_count:
-            return FirstNonfinite(item.step)
+            ((_, (index, around)),) = series.summarised([item], _locate_nonfinite)
+            return FirstNonfinite(item.step, index, around)
     return FirstNonfinite(None)
 
 
@@ -75,9 +79,10 @@ def tensor_slice(
     step: int | None = None,
     slice: SliceText = "",
     against: Annotated[int, Meta(description="Subtract the tensor at this step.")] | None = None,
+    all_writes: AllWrites = False,
 ) -> TensorValues:
     """The values of a slice of a tensor. With no step, of the last."""
-    series = ItemSeries(logs, run, tag, "tensor")
+    series = ItemSeries(logs, run, tag, "tensor", all_writes=all_writes)
     item = series.at(step)
     tensor = series.decode(item, decode_tensor)
     values = tensor.values
@@ -94,3 +99,9 @@ def tensor_slice(
 def _describe(payload: bytes, log_format: str) -> tuple[str, tuple[int, ...], TensorStatistics | None]:
     tensor = decode_tensor(payload, log_format)
     return tensor.dtype, tensor.values.shape, analysis.statistics(tensor.values)
+
+
+def _locate_nonfinite(payload: bytes, log_format: str) -> tuple[tuple[int, ...], str]:
+    values = decode_tensor(payload, log_format).values
+    index = tuple(map(int, np.unravel_index(np.isfinite(values).argmin(), values.shape)))
+    return index, analysis.slice_around(values.shape, index)

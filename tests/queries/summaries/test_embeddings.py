@@ -116,6 +116,7 @@ def test_vectors_read_the_same_in_blocks_of_any_size(api, tmp_path, monkeypatch)
         (b'"w"\t"n"\n"a"\t1\n"b"\t2\n"c"\t3\n', {"w": ["a", "b", "c"], "n": ["1", "2", "3"]}, False),
         (b'"a\tb"\n"two\nlines"\n"say ""c"""\n', {"label": ["a\tb", "two\nlines", 'say "c"']}, False),
         (b"w\tw\t\na\t1\t\nb\t2\t\nc\t3\t\n", {"w": ["a", "b", "c"], "w (2)": ["1", "2", "3"]}, False),
+        (b"word\na\n\nc\n", {"word": ["a", "", "c"]}, True),
         (b"word\na\nb\nc\n", {"word": ["a", "b", "c"]}, True),
         (b"a\t1\nb\t2\nc\t3\n", {"column 1": ["a", "b", "c"], "column 2": ["1", "2", "3"]}, True),
     ],

@@ -1,7 +1,9 @@
 /** Choose an embedding of the selected runs, and show it. */
+
 import { FileLock } from "lucide-react";
 import type { Schema } from "@/api/client";
 import { useApi } from "@/api/useApi";
+import { Gone } from "@/app/Gone";
 import { matcher } from "@/lib/names";
 import { TagGate, TagSearch, useTagSearch } from "@/runs/tags";
 import { useRuns } from "@/runs/useRuns";
@@ -30,6 +32,8 @@ export default function EmbeddingsView() {
   const shownRun = (matching.find((each) => each.run === run) ?? readable(matching))?.run;
   const ofRun = matching.filter((each) => each.run === shownRun);
   const current = ofRun.find((each) => each.name === name) ?? readable(ofRun);
+  const linked = (each: Summary) => (!run || each.run === run) && (!name || each.name === name);
+  const gone = (run || name) && data && !data.embeddings.some(linked);
   const names = (among?: Summary[]) => among?.map((each) => each.name);
 
   return (
@@ -43,7 +47,14 @@ export default function EmbeddingsView() {
                 label="Run"
                 value={current.run}
                 options={[...new Set(matching.map((each) => each.run))]}
-                onChange={(of) => updateUrl({ of, point: null, camera: null })}
+                onChange={(of) =>
+                  updateUrl({
+                    of,
+                    embedding: matching.some((each) => each.run === of && each.name === name) ? name : null,
+                    point: null,
+                    camera: null,
+                  })
+                }
               />
             </Field>
             <Field label="Embedding">
@@ -74,7 +85,9 @@ export default function EmbeddingsView() {
         tags={{ all: names(data?.embeddings), matching: names(matching) ?? [], error }}
         noun="embeddings"
       >
-        {current?.problem ? (
+        {gone ? (
+          <Gone what="embedding" onLeave={() => updateUrl({ of: null, embedding: null, point: null })} />
+        ) : current?.problem ? (
           <Empty icon={FileLock} title="This embedding cannot be shown">
             {current.problem}
           </Empty>

@@ -30,3 +30,8 @@ test("an exact match comes first, and a broken pattern is plain text", () => {
   expect(search(["category", "cat", "dog"], "cat")).toEqual([1, 0]);
   expect(search(["a", "[CLS"], "[cls")).toEqual([1]);
 });
+
+test("up to fifty whole numbers are classes", () => {
+  const values = Array.from({ length: 42 }, (_, index) => String(index % 21));
+  expect(coloringOf({ name: "class", values }, 42).classes).toHaveLength(21);
+});

@@ -17,7 +17,7 @@ export interface Coloring {
 }
 
 const MAX_CLASSES = 50;
-const MAX_NUMERIC_CLASSES = 20;
+const MAX_FRACTIONAL_CLASSES = 20;
 const RAMP_STEPS = 32;
 const GREY = "#9aa0ac";
 
@@ -36,7 +36,8 @@ export function coloringOf(column: Column | undefined, count: number): Coloring 
   for (const value of column.values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const isMissing = (value: string) => /^\s*(nan|[+-]?inf|none|null)?\s*$/i.test(value);
   const numbers = [...counts.keys()].filter((value) => !isMissing(value)).map(Number);
-  if (numbers.length > MAX_NUMERIC_CLASSES && numbers.every(Number.isFinite)) {
+  const most = numbers.every(Number.isInteger) ? MAX_CLASSES : MAX_FRACTIONAL_CLASSES;
+  if (numbers.length > most && numbers.every(Number.isFinite)) {
     const [min, max] = rangeOf(numbers);
     const step = (value: string) =>
       isMissing(value) ? RAMP_STEPS : Math.round(((RAMP_STEPS - 1) * (Number(value) - min)) / (max - min));

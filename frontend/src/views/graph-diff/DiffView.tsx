@@ -3,9 +3,9 @@ import { ArrowLeftRight, GitCompareArrows } from "lucide-react";
 import { useMemo } from "react";
 import type { Answer } from "@/api/client";
 import { useApi } from "@/api/useApi";
+import { Gone } from "@/app/Gone";
 import { GraphPicker, ShowMenu, titleOf } from "@/model-graph/controls";
 import { GraphCanvas } from "@/model-graph/GraphCanvas";
-import { MissingGraph } from "@/model-graph/MissingGraph";
 import { Panel, Split } from "@/model-graph/Panel";
 import { formatPlace, RESET, useUrlPlace } from "@/model-graph/place";
 import type { GraphEntry } from "@/model-graph/types";
@@ -34,7 +34,7 @@ export default function DiffView() {
             : `The “${gone[0]}” graph of this diff no longer exists`;
           const leave = () =>
             updateUrl({ ...Object.fromEntries(gone.map((side) => [side, null])), ...FRESH });
-          return <MissingGraph title={title} onLeave={graphs.length > 1 ? leave : undefined} />;
+          return <Gone what="graph" title={title} onLeave={graphs.length > 1 ? leave : undefined} />;
         }
         const before = graphs.find(({ id }) => id === beforeId) ?? graphs.find(({ id }) => id !== afterId);
         const others = graphs.filter((graph) => graph !== before);

@@ -3,11 +3,11 @@ import { GitCompareArrows, Ruler, Table2, Workflow } from "lucide-react";
 import { useRef } from "react";
 import { useStatus } from "@/api/status";
 import { useApi } from "@/api/useApi";
+import { Gone } from "@/app/Gone";
 import { openView } from "@/app/ViewLink";
 import { GraphPicker, ShowMenu } from "@/model-graph/controls";
 import { Details } from "@/model-graph/Details";
 import { GraphCanvas } from "@/model-graph/GraphCanvas";
-import { MissingGraph } from "@/model-graph/MissingGraph";
 import { NodeSearch } from "@/model-graph/NodeSearch";
 import { Split } from "@/model-graph/Panel";
 import { formatPlace, RESET, useUrlPlace } from "@/model-graph/place";
@@ -33,9 +33,7 @@ export default function GraphsView() {
         const find = (wanted?: string) => graphs.find((graph) => graph.id === wanted);
         if (id && !find(id)) {
           const leave = () => updateUrl({ graph: null, ...FRESH });
-          return (
-            <MissingGraph title="This graph no longer exists" onLeave={graphs.length ? leave : undefined} />
-          );
+          return <Gone what="graph" onLeave={graphs.length ? leave : undefined} />;
         }
         // A run that appears later does not take the place of the graph in sight.
         const graph =

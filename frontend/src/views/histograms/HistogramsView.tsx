@@ -4,6 +4,7 @@ import { formatCount, plural } from "@/lib/format";
 import { useRuns } from "@/runs/useRuns";
 import { flag, oneOf, optionalNumber, useUrlState } from "@/state/url";
 import type { Board, PanelProps } from "@/summaries/board";
+import { useAllWrites } from "@/summaries/steps";
 import { TagBoard } from "@/summaries/TagBoard";
 import { Badge, Empty, Field, QueryGate, Segmented, Switch, TextInput } from "@/ui";
 import { Bands } from "./Bands";
@@ -78,6 +79,7 @@ function HistogramPanel({ run, tag, large }: PanelProps) {
     run,
     tag,
     max_items: large ? 3 * steps : steps,
+    all_writes: useAllWrites()[0],
     bins: large ? 81 : 41,
     full_range: useFullRange()[0],
     step_min: useBound("from")[0],
@@ -86,16 +88,17 @@ function HistogramPanel({ run, tag, large }: PanelProps) {
   const series = useMemo(() => query.data && toSeries(query.data), [query.data]);
   return (
     <QueryGate query={query}>
-      {({ items, total, clipped, first_nonfinite_step: faultyStep }) => (
+      {({ items, total, clipped, first_clipped_step: clippedFrom, first_nonfinite_step: faultyStep }) => (
         <>
           <div className={styles.notes}>
             {faultyStep !== null && <Badge tone="danger">Non-finite at step {formatCount(faultyStep)}</Badge>}
-            {clipped > 0 && (
+            {clippedFrom !== null && (
               <Badge
                 tone="warning"
                 title="They reach far beyond the others. Switch on Full range to see them whole."
               >
-                {plural(clipped, "step")} cut off
+                {plural(clipped, "step")} cut off, {clipped > 1 ? "from" : "at"} step{" "}
+                {formatCount(clippedFrom)}
               </Badge>
             )}
             {total > items.length && (

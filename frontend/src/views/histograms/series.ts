@@ -1,6 +1,6 @@
 /** Binned histograms as plain numbers, and what a read-out says of any step. */
 import type { Schema } from "@/api/client";
-import { formatCount, formatNumber } from "@/lib/format";
+import { digitsFor, formatCount, formatNumber } from "@/lib/format";
 
 export interface Step extends Schema<"BinnedStep"> {
   counts: number[];
@@ -17,11 +17,13 @@ export interface ChartProps {
 
 export function toSeries(binned: Schema<"BinnedHistograms">) {
   const edges = binned.edges.map(Number);
-  const steps: Step[] = binned.items.map((item) => ({
-    ...item,
-    counts: item.counts.map(Number),
-    percentiles: item.percentiles.map(Number),
-  }));
+  const steps: Step[] = binned.items
+    .map((item) => ({
+      ...item,
+      counts: item.counts.map(Number),
+      percentiles: item.percentiles.map(Number),
+    }))
+    .sort((a, b) => a.step - b.step);
   return {
     steps,
     edges,
@@ -33,10 +35,11 @@ export function toSeries(binned: Schema<"BinnedHistograms">) {
 }
 
 export function factsOf(step: Step): Record<string, string | null> {
+  const digits = digitsFor([Number(step.min), Number(step.max)], 4, 10);
   const counted = (count: number | null) => (count ? formatCount(count) : null);
   return {
-    Min: step.min === null ? null : formatNumber(step.min, 4),
-    Max: step.max === null ? null : formatNumber(step.max, 4),
+    Min: step.min === null ? null : formatNumber(step.min, digits),
+    Max: step.max === null ? null : formatNumber(step.max, digits),
     "All values": formatCount(step.count),
     "Off the axis": counted(Math.round(Number(step.below) + Number(step.above))),
     NaN: counted(step.nan_count),

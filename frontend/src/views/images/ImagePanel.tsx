@@ -1,4 +1,5 @@
 /** One run's batch of images: a contact sheet in a card, and one member to zoom into in the dialog. */
+
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import type { Schema } from "@/api/client";
 import { relativeUrl } from "@/api/client";
@@ -7,6 +8,7 @@ import { useSize } from "@/lib/hooks";
 import { saveUrl } from "@/lib/save";
 import { number, useUrlState } from "@/state/url";
 import type { PanelProps } from "@/summaries/board";
+import { Current } from "@/summaries/Current";
 import { useBatch } from "@/summaries/media";
 import { enlarge } from "@/summaries/TagDialog";
 import { NothingToShow } from "@/summaries/TagPanels";
@@ -21,10 +23,13 @@ type BatchProps = PanelProps & { items: Schema<"ImageItem">[] };
 
 export function ImagePanel(props: PanelProps) {
   const Batch = props.large ? Member : Sheet;
+  const query = useBatch("/images", props);
   return (
-    <QueryGate query={useBatch("/images", props)}>
-      {({ items }) => (items.length ? <Batch {...props} items={items} /> : <NothingToShow />)}
-    </QueryGate>
+    <Current stale={query.isPlaceholderData}>
+      <QueryGate query={query}>
+        {({ items }) => (items.length ? <Batch {...props} items={items} /> : <NothingToShow />)}
+      </QueryGate>
+    </Current>
   );
 }
 

@@ -9,7 +9,6 @@ const BOARD: Board = {
   noun: "images",
   width: 310,
   height: 230,
-  allWrites: true,
   Controls: ZoomControls,
   Panel: ImagePanel,
 };

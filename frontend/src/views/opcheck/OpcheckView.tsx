@@ -1,7 +1,9 @@
 /** Choose a dump and a forward pass, and see the verdict on each of its operators. */
+
 import { Download, Microscope } from "lucide-react";
 import { useMemo } from "react";
 import { apiUrl, type Schema } from "@/api/client";
+import { Gone } from "@/app/Gone";
 import { formatCount } from "@/lib/format";
 import { oneOf, optionalNumber, text, updateUrl, useUrlState } from "@/state/url";
 import {
@@ -60,6 +62,12 @@ function Dumps({ dumps }: { dumps: Schema<"Dump">[] }) {
   const pass = { dump: dump.name, token, standard };
   const query = usePolled("/opcheck", pass, { follow: true });
   const check = query.data;
+  if (name && name !== dump.name) {
+    return <Gone what="dump" onLeave={() => updateUrl({ ...NEW_OPERATOR, dump: null, pass: null })} />;
+  }
+  if (asked !== null && asked !== token) {
+    return <Gone what="token" onLeave={() => updateUrl({ ...NEW_OPERATOR, pass: null })} />;
+  }
   return (
     <>
       <Toolbar className={styles.toolbar}>
@@ -68,7 +76,13 @@ function Dumps({ dumps }: { dumps: Schema<"Dump">[] }) {
             label="Dump"
             value={dump.name}
             options={dumps.map((each) => each.name)}
-            onChange={(dump) => updateUrl({ ...NEW_OPERATOR, dump })}
+            onChange={(dump) =>
+              updateUrl({
+                ...NEW_OPERATOR,
+                dump,
+                pass: dumps.find((each) => each.name === dump)?.tokens.includes(token) ? asked : null,
+              })
+            }
           />
         </Field>
         <Field label="Token">
@@ -134,6 +148,7 @@ function Verdicts({ pass, check }: { pass: Pass; check: Schema<"DumpCheck"> }) {
   const first = check.first_failure;
   const named = check.ops.find((op) => op.id === id);
   const awaited = id !== "" && !named && check.checking;
+  if (id && !named && !awaited) return <Gone what="operator" onLeave={() => updateUrl(NEW_OPERATOR)} />;
   const selected = named ?? listed.find((op) => op.verdict === "fail") ?? listed[0] ?? check.ops[0];
   return (
     <div className={styles.split}>

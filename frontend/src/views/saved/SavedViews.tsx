@@ -1,4 +1,5 @@
 /** Save the page's state under a name, and open or delete what was saved. */
+
 import { Check, Trash2 } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { type Schema, send } from "@/api/client";
@@ -6,6 +7,7 @@ import { useApi } from "@/api/useApi";
 import { findView } from "@/app/registry";
 import { formatTime } from "@/lib/format";
 import { ReadOnlyNotice, SaveProblem } from "@/notes/SaveProblem";
+import { useDraft } from "@/notes/useDraft";
 import { useReadOnlyReason, useSave } from "@/notes/useSave";
 import { navigate, toSearch, useSearch } from "@/state/url";
 import { Button, IconButton, QueryGate, TextInput } from "@/ui";
@@ -17,7 +19,7 @@ export default function SavedViews({ onOpen }: { onOpen(): void }) {
   const views = useApi("/views");
   const query = useSearch();
   const locked = useReadOnlyReason() !== undefined;
-  const [name, setName] = useState("");
+  const [name, setName] = useDraft("view name");
   const save = useSave("/views", (name: string) => send("PUT", "/views", { name, query }));
   const submit = (event: FormEvent) => {
     event.preventDefault();

@@ -3,7 +3,7 @@ import { ChartColumn, Grid3x3, Table } from "lucide-react";
 import { number, oneOf, text, useUrlState } from "@/state/url";
 import type { TagProps } from "@/summaries/board";
 import { StepSlider } from "@/summaries/StepSlider";
-import { positionAt, stepAt } from "@/summaries/steps";
+import { stepAt } from "@/summaries/steps";
 import { SliceInput } from "@/tensor";
 import { Segmented, Select } from "@/ui";
 import styles from "./tensors.module.css";
@@ -24,11 +24,13 @@ export const useSlice = (tag: string) => useUrlState(`slice:${tag}`, text());
 const useDifference = () => useUrlState("difference", oneOf("none", "previous", "step"));
 const useChosenStep = () => useUrlState("against", number(-Infinity));
 
-/** The step of this run to subtract from `step`, if any. */
-export function useAgainst(steps: readonly number[], step: number): number | undefined {
+/** The step of this run to subtract from `step`: undefined for no difference, null if there is none before. */
+export function useAgainst(steps: readonly number[], step: number): number | null | undefined {
   const [[difference], [chosen]] = [useDifference(), useChosenStep()];
   if (difference === "none") return undefined;
-  return difference === "step" ? stepAt(steps, chosen) : steps[positionAt(steps, step) - 1];
+  if (difference === "step") return stepAt(steps, chosen);
+  const before = stepAt(steps, step - 1);
+  return before < step ? before : null;
 }
 
 export function DisplayControls() {

@@ -14,7 +14,7 @@ import styles from "./text.module.css";
 const ENTRIES_AT_FIRST = 5;
 const CELLS_AT_FIRST = 500;
 
-const BOARD: Board = { kind: "text", noun: "text", width: 420, height: 300, allWrites: true, Panel: Entries };
+const BOARD: Board = { kind: "text", noun: "text", width: 420, height: 300, Panel: Entries };
 const MODES = [
   { value: "markdown", label: "Markdown" },
   { value: "raw", label: "Raw" },
@@ -34,7 +34,8 @@ export default function TextView() {
 /** The text at the slider's step, and below it those that came before. */
 function Entries({ run, tag, steps }: PanelProps) {
   const [count, setCount] = useState(ENTRIES_AT_FIRST);
-  const end = positionAt(steps, useStep()[0]) + 1;
+  const [wanted] = useStep();
+  const end = wanted === null ? steps.length : positionAt(steps, wanted) + 1;
   const offset = Math.max(0, end - count);
   const query = useApi("/text", { run, tag, offset, limit: end - offset, all_writes: useAllWrites()[0] });
   return (
