@@ -117,7 +117,8 @@ def test_each_step_shows_its_own_image_when_steps_go_back(server, page):
     page.goto(f"{server.url}?view=images&run=resumed")
     page.get_by_role("button", name="3 replaced").click()
     expect(page.get_by_role("slider", name="Step")).to_have_attribute("aria-valuetext", "Step 3")
-    expect(page.locator("main img")).to_have_attribute("alt", "t at step 3")
+    expect(page.get_by_alt_text("t at step 3")).to_be_visible()
+    expect(page.locator("main img")).to_have_count(1)
 
 
 def test_a_dropped_image_is_asked_for_again_and_a_bad_one_is_called_bad(server, page):

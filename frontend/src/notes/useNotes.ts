@@ -5,6 +5,8 @@ import { useApi } from "@/api/useApi";
 import { useStore } from "@/lib/store";
 import { applied, type Change, enqueue, NO_NOTES, outbox } from "./outbox";
 
+export type { Notes } from "./outbox";
+
 export const MAX_NOTE_CHARS = 10_000;
 export const MAX_LABEL_CHARS = 64;
 

@@ -98,7 +98,7 @@ def test_statistics_differences_and_the_first_non_finite_step(logged):
     }
     assert answer["statistics"] == expected | {f"{name}_count": count for name, count in counts.items()}
     assert sum(answer["histogram"]["counts"]) == 3
-    assert get("tensors/first-nonfinite").json == {"step": 2}
+    assert get("tensors/first-nonfinite").json == {"step": 2, "index": [3], "slice": ":"}
     assert get("tensors/slice", step=2, against=1, slice=":3").json["selection"]["values"] == [-1, -4, 5]
     assert get("tensors/slice", step=3).json["statistics"]["std"] == pytest.approx(1e308)
     assert get("tensors/slice", step=3, against=1).json["error"]["code"] == "shapes_differ"
