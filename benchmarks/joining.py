@@ -51,11 +51,11 @@ def first_requests(logdir: Path, run: str, trainings: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as workspace, mindview(logdir, Path(workspace)) as server:
         times["open"] = server.loaded()
         times["runs"] = seconds(partial(server.fetch, "/api/v1/runs"))
+        # Any list reads the settings, with or without joining. `/trainings` counts both together.
+        times["join"] = seconds(partial(server.fetch, "/api/v1/tags", run=run, by="training"))
     with tempfile.TemporaryDirectory() as workspace, mindview(logdir, Path(workspace)) as server:
         server.loaded()
-        server.api("tags", run=run)  # For the imports, which the page's first request pays for anyway.
-        times["join"] = seconds(partial(server.fetch, "/api/v1/tags", run=run, by="training"))
-        times["trainings"] = times["join"] + seconds(partial(server.fetch, "/api/v1/trainings"))
+        times["trainings"] = seconds(partial(server.fetch, "/api/v1/trainings"))
         require(len(server.api("trainings")["trainings"]) == trainings, "The runs were joined wrongly.")
     return times
 
@@ -73,7 +73,9 @@ def main(kept: Path | None, repeats: int) -> None:
         ):
             turns = [first_requests(logdir, run, trainings) for _ in range(repeats)]
             times = {key: statistics.median(turn[key] for turn in turns) for key in turns[0]}
-            table.within(f"Joining {name}, against its first open", times["join"], times["open"], 0.25)
+            table.within(
+                f"Joining {name}, its settings read, against first open", times["join"], times["open"], 0.25
+            )
             table.within(f"First `/runs` of {name}, likewise", times["runs"], times["open"], 1)
             table.within(f"First `/trainings` of {name}, likewise", times["trainings"], times["open"], 1)
         with Logs.read(sweep, Path(scratch, "workspace")) as logs:
