@@ -50,13 +50,11 @@ export function nthColor(index: number): string {
 }
 
 const KEY = "mindview.colors";
-/** Past the palette, a name's colour is sought from one of this many on. */
-const SPARE_COLORS = 4096;
 const MAX_REMEMBERED = 20_000;
 
 /**
- * Each name's place in the series. It follows from the name, so no other run's coming or going moves it.
- * Where two names want one place, the later takes the next that is free, and `before` keeps that so.
+ * Each name's place in the series. Those that had one `before` keep it, so no other run's coming or going moves it.
+ * In the palette a place follows from the name, so that other browsers mostly agree. Past it, neighbours differ most.
  */
 export function assignColors(
   oldestFirst: readonly string[],
@@ -70,15 +68,15 @@ export function assignColors(
     taken.add(place);
   };
   for (const name of oldestFirst) take(name, before.get(name));
+  let spare = PALETTE.length;
   for (const name of oldestFirst.filter((each) => !places.has(each))) {
     const wanted = hash(name, 0);
     // The palette's first half has the colours that are easiest to tell apart.
     const free = [PALETTE.length / 2, PALETTE.length]
       .flatMap((size) => Array.from({ length: size }, (_, offset) => (wanted + offset) % size))
       .find((place) => !taken.has(place));
-    let place = free ?? PALETTE.length + (wanted % SPARE_COLORS);
-    while (taken.has(place)) place++;
-    take(name, place);
+    while (taken.has(spare)) spare++;
+    take(name, free ?? spare);
   }
   return places;
 }

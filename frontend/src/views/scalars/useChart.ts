@@ -1,7 +1,7 @@
 /** Everything that one chart shows, from the URL and the server. */
 import { useContext, useMemo } from "react";
 import type { Figure, Zoom } from "@/charts/line/model";
-import { formatNumber } from "@/lib/format";
+import { formatNumber, plural } from "@/lib/format";
 import { useSame } from "@/lib/hooks";
 import { rangeOf } from "@/lib/numbers";
 import { useRuns } from "@/runs/useRuns";
@@ -73,6 +73,7 @@ export function useChart(chart: ChartSpec, full: boolean) {
     const byWrite = data?.axis === "write";
     const why = byWrite && data.switched && !otherAxis ? ": steps repeat or go back" : "";
     const [, worst] = rangeOf(data?.curves.map(({ smoothingError }) => smoothingError) ?? []);
+    const timeless = data?.curves.filter(({ x }) => x.length && !x.some(Number.isFinite)).length;
     return {
       title: chart.title,
       traces,
@@ -80,6 +81,7 @@ export function useChart(chart: ChartSpec, full: boolean) {
       xLabel: label,
       xTitle: byWrite || data?.switched ? label + why : undefined,
       notices: [
+        ...(timeless ? [`${plural(timeless, "line")} left out: no times`] : []),
         ...(worst ? [`smoothed to within ${formatNumber(worst, 2)}`] : []),
         ...(data?.curves.some(({ approximate }) => approximate) ? ["approximate: zoom in"] : []),
       ],
