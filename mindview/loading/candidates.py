@@ -32,6 +32,10 @@ class Candidate(Struct, gc=False, array_like=True):
     settled: bool = False  # The verdict holds until the file's stamp changes.
     error: str = ""  # Why the file could not be looked at. The verdict is then the one from before.
 
+    @property
+    def is_followed(self) -> bool:
+        return self.verdict is True or self.verdict is None
+
 
 def among(source: Source, folder: str, names: list[str], earlier: list[Candidate]) -> list[Candidate]:
     known = {(each.file.path, each.file.format): each for each in earlier}

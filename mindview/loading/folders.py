@@ -22,6 +22,7 @@ DATA_SET_SECONDS = 300  # For so long, a data set's unchanged stamp is believed.
 DUMP = re.compile(r"(?:^|/)(?:tensors|atb_dump_data/data)/\d+_\d+$")
 PROFILE = re.compile(r"profiler|.*_ascend_ms$|rank_\d+$")
 NOT_SEARCHED = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})
+OF_AN_ENVIRONMENT = frozenset({"bin", "conda-meta", "envs", "include", "lib", "lib64", "pkgs", "share"})
 STILL_SHOWN = " What was read before is still shown."
 
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,11}$").search
@@ -58,7 +59,7 @@ def follow(source: Source, known: Folder) -> Folder:
         return replace(known, stamp=None)
     found = []
     for each in known.candidates:
-        now = candidates.judge(source, each) if each.verdict in (True, None) else each
+        now = candidates.judge(source, each) if each.is_followed else each
         stale |= not now
         found.append(now or each)
     if not stale and found == known.candidates:
@@ -111,26 +112,28 @@ def _list(source: Source, known: Folder) -> Folder:
     elif len(folder.ancestors) > MAX_FOLDER_DEPTH:
         folder.problem = f"Did not search {name}: it is more than {MAX_FOLDER_DEPTH} folders deep."
     else:
-        files, folders, links = source.entries(path)
-        folder.may_be_profile = bool(PROFILE.match(name.rpartition("/")[2]))
-        if (
-            not (files or folders or links)
-            and known.identity[0] != identity[0]
-            and (known.children or known.candidates)
-        ):
-            raise OSError(errno.ENODEV, "its disk is no longer mounted")
-        if links and any(row.no_links and re.search(row.no_links, path) for row in FORMATS.values()):
-            links = []
-        if folders or links:
-            if "conda-meta" in folders and name != ".":
-                return folder
-            folder.children = _searched(folder, folders + _may_be_folders(source, known, links))
-        if files := files + links:
-            folder.candidates = candidates.among(source, path.rstrip("/"), files, known.candidates)
-        has_logs = any(each.verdict is True for each in folder.candidates)
-        if len(files) > MANY and not (has_logs or folder.children or source.remote):
-            folder.trusted_until = time.time() + DATA_SET_SECONDS
+        _read_entries(source, folder, known)
     return folder
+
+
+def _read_entries(source: Source, folder: Folder, known: Folder) -> None:
+    files, folders, links = source.entries(folder.path)
+    has_moved = known.identity[0] != folder.identity[0]
+    if has_moved and (known.children or known.candidates) and not (files or folders or links):
+        raise OSError(errno.ENODEV, "its disk is no longer mounted")
+    folder.may_be_profile = bool(PROFILE.match(folder.name.rpartition("/")[2]))
+    if links and any(row.no_links and re.search(row.no_links, folder.path) for row in FORMATS.values()):
+        links = []
+    if folders or links:
+        children = folders + _may_be_folders(source, known, links)
+        if "conda-meta" in folders or "pyvenv.cfg" in files:
+            children = [name for name in children if name not in OF_AN_ENVIRONMENT]
+        folder.children = _searched(folder, children)
+    if files := files + links:
+        folder.candidates = candidates.among(source, folder.path.rstrip("/"), files, known.candidates)
+    has_logs = any(each.verdict is True for each in folder.candidates)
+    if len(files) > MANY and not (has_logs or folder.children or source.remote):
+        folder.trusted_until = time.time() + DATA_SET_SECONDS
 
 
 def _may_be_folders(source: Source, known: Folder, links: list[str]) -> list[str]:

@@ -85,9 +85,10 @@ class RemoteSource:
         if not _is_flat(store):
             return dict(store.info(root or "/"))
         listed: dict[str, dict[str, Info]] = {}
-        for key, info in store.find(root, detail=True).items():
+        found = store.find(root, detail=True)
+        for key, info in found.items():
             below = key.lstrip("/").removeprefix(root.lstrip("/")).strip("/")
-            if not below and info["type"] != "directory" and not key.endswith("/"):
+            if not below and len(found) == 1 and info["type"] != "directory" and not key.endswith("/"):
                 return dict(info)
             while below:
                 below, _, name = below.rpartition("/")

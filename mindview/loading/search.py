@@ -14,19 +14,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from mindview.loading import folders, grouping
-from mindview.loading.candidates import DATA_SET
 from mindview.loading.errands import PATIENCE_SECONDS, Errand, Errands
 from mindview.loading.folders import STILL_SHOWN, Folder
 from mindview.loading.grouping import Files, Group
-from mindview.loading.sources import Source, below, valid_unicode
-from mindview.readers.formats import FORMATS
-from mindview.readers.records import Listing, NearMiss, Problem
+from mindview.loading.listing import listing_of
+from mindview.loading.sources import Source, valid_unicode
+from mindview.readers.records import Listing, Problem
 
 HANG_SECONDS = 5  # A call that is out for longer gets a warning, and is not waited for.
 REMOTE_HANG_SECONDS = 120
 ROUND_SHARE = 0.01  # Of a core, for listing folders that do not seem to have changed.
 ROUND_SECONDS = 0.02  # At least this much of it can be spent in one look.
-MAX_LISTED = 100  # Problems, and near misses.
 
 
 class Search:
@@ -126,11 +124,12 @@ class Search:
         )
         if known.children:
             self._forget(known, set(known.children).difference(folder.children))
+        ancestors = *folder.ancestors, folder.identity
         for entry in folder.children if not (self.source.remote and folder.problem) else ():
-            if (path := folder.path_of(entry)) not in self._folders:
+            if not (child := self._folders.get(path := folder.path_of(entry))):
                 self._folders[path], self._due[path] = folder.child(entry), None
-            elif self._thorough:
-                self._due[path] = None
+            elif self._thorough or child.ancestors != ancestors:  # Or a folder above it is another now.
+                child.ancestors, self._due[path] = ancestors, None
 
     def _forget(self, parent: Folder, entries: Iterable[str]) -> None:
         for entry in entries:
@@ -149,7 +148,7 @@ class Search:
             self._changed, self._hanging = False, hanging
             self.source.hanging = tuple(f"{path.removesuffix('/.')}/" for path in hanging)
             self.runs = {name: files for group in self._groups.values() for name, files in group.runs.items()}
-            self.listing = self._describe()
+            self.listing, self._followed = listing_of(self._folders, self._problems()), self._to_follow()
 
     def _regroup(self, by_folder: dict[str, Files]) -> Iterator[Errand]:
         def keep(name: str, group: Group) -> None:
@@ -161,45 +160,20 @@ class Search:
                 call = functools.partial(grouping.group, self.source, name, files, earlier)
                 yield Errand(f"{files[0].path}/.", name, call, functools.partial(keep, name))
 
-    def _describe(self) -> Listing:
-        listing, followed, data_sets = Listing(), {self.source.location}, set[str]()
-        problems = [
-            Problem(name, "", None, group.problem) for name, group in self._groups.items() if group.problem
-        ]
-        for path in self._hanging:
-            name = self._name_of(path.removesuffix("/."))
-            message = f"{path if name == '.' else name} does not answer: its disk may hang.{STILL_SHOWN}"
-            problems.append(Problem(name, "", None, message))
-        for folder in self._folders.values():
-            if not (folder.candidates or folder.problem or folder.is_dump or folder.may_be_profile):
-                continue
-            parent = self._folders.get(folder.path.rpartition("/")[0]) if folder.problem else None
-            if folder.problem and not (parent and parent.problem):
-                problems.append(Problem(folder.name, "", None, folder.problem))
-            if folder.is_dump:
-                listing.dumps[folder.name] = folder.path
-            elif folder.may_be_profile:
-                listing.profiles.append(folder.name)
-            is_followed, top = bool(folder.problem), folder.name.partition("/")[0]
-            for each in folder.candidates:
-                file, row = each.file, FORMATS[each.file.format]
-                is_followed |= each.verdict in (True, None)
-                if each.error:
-                    problems.append(Problem(each.run, file.name, None, each.error))
-                if each.verdict is True and row.role == "apart":
-                    listing.files[below(each.run, file.name)] = file
-                elif isinstance(each.verdict, str) and (each.verdict != DATA_SET or top not in data_sets):
-                    data_sets.update([top] if each.verdict == DATA_SET else [])  # One file stands for it.
-                    listing.near_misses.append(NearMiss(below(each.run, file.name), row.title, each.verdict))
-            path = folder.path
-            while is_followed and path not in followed and path in self._folders:
-                followed.add(path)
-                path = path.rpartition("/")[0]
-        if more := problems[MAX_LISTED:]:
-            problems[MAX_LISTED:] = [Problem(".", "", None, f"{len(more):,} more places cannot be read.")]
-        del listing.near_misses[MAX_LISTED:]
-        self._followed, listing.problems = sorted(followed), problems
-        return listing
+    def _problems(self) -> Iterator[Problem]:
+        for name, group in self._groups.items():
+            if group.problem:
+                yield Problem(name, "", None, group.problem)
+        for path in (path.rstrip("/") for path in self.source.hanging):
+            name = valid_unicode(path[len(self.source.location) :].strip("/"))
+            message = f"{name or path} does not answer: its disk may hang.{STILL_SHOWN}"
+            yield Problem(name or ".", "", None, message)
 
-    def _name_of(self, path: str) -> str:
-        return valid_unicode(path[len(self.source.location) :].strip("/")) or "."
+    def _to_follow(self) -> list[str]:
+        followed = {self.source.location}
+        for path, folder in self._folders.items():
+            if folder.problem or (folder.candidates and any(each.is_followed for each in folder.candidates)):
+                while path not in followed and path in self._folders:
+                    followed.add(path)
+                    path = path.rpartition("/")[0]
+        return sorted(followed)

@@ -246,8 +246,23 @@ def test_a_data_set_of_links_is_not_looked_at_link_by_link(tmp_path, load, monke
 def test_installed_packages_are_not_searched(tmp_path, load):
     for place in "node_modules/x", "venv/lib/site-packages/onnx", "env/share", ".git/x", "venv/runs":
         Log(tmp_path / place).write(curve(1, 2))
-    (tmp_path / "env/conda-meta").mkdir()
-    assert points(load(tmp_path)) == {"venv/runs": 2}
+    for folder in "env/conda-meta", "venv/bin":
+        (tmp_path / folder).mkdir()
+    (tmp_path / "venv/pyvenv.cfg").touch()
+    (tmp_path / "venv/bin/python").symlink_to("/no/such/python")
+    logs = load(tmp_path)
+    assert (points(logs), warnings(logs)) == ({"venv/runs": 2}, [])
+
+
+def test_a_folder_that_takes_its_parents_inode_is_no_loop(tmp_path, load):
+    Log(tmp_path / "a/b").write(curve(1, 2))
+    logs = load(tmp_path)
+    (tmp_path / "a/b").rename(tmp_path / "inner")
+    (tmp_path / "a").rename(tmp_path / "inner/b")
+    (tmp_path / "inner").rename(tmp_path / "a")
+    Log(tmp_path / "a/b").write(curve(1, 3))
+    logs.refresh()
+    assert points(logs) == {"a": 2, "a/b": 3}
 
 
 @pytest.mark.parametrize("first_time", [False, True])
