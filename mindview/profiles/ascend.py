@@ -24,10 +24,8 @@ def side_files(trace: Path) -> list[Path]:
 def ascend_rank(trace: Path) -> int | None:
     for path in side_files(trace):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ArithmeticError):
-            if (
-                path.suffix == ".json"
-                and 0 <= (rank := int(json.loads(path.read_bytes())["rank_id"])) < 1 << 31
-            ):
+            rank = int(json.loads(path.read_bytes())["rank_id"]) if path.suffix == ".json" else -1
+            if 0 <= rank < 1 << 31:
                 return rank
     return None
 
@@ -43,7 +41,7 @@ def memory_samples(trace: Path) -> Iterator[Sample]:
         try:
             for row in rows:
                 # `PTA+GE` and `MindSpore+GE` are the sums of the framework's and the graph engine's.
-                if row["Component"].endswith("+GE") and abs(us := Decimal(row["Timestamp(us)"])) < MAX_US:
+                if row["Component"].endswith("+GE") and 0 <= (us := Decimal(row["Timestamp(us)"])) < MAX_US:
                     device = row["Device Type"].replace(":", " ")
                     for key in "Total Allocated", "Total Reserved":
                         yield (None, device, key), int(us * 1000), round(float(row[f"{key}(MB)"]) * 2**20)

@@ -14,6 +14,7 @@ from mindview.profiles.nesting import nest
 from mindview.profiles.roles import label_of
 from mindview.readers.formats import natural_key
 
+HOUR_NS = 3600 * 10**9
 MAIN, PYTHON, ASIDE = range(3)  # The lanes of a thread. Only spans of the first count against self times.
 _LAYERS = {Role.PYTHON: PYTHON, Role.OTHER: ASIDE, Role.FRAME: ASIDE}
 _ASCEND_MEMORY = "NPU MEM", "APP/HBM", "KB"  # All that the process holds on the device.
@@ -68,6 +69,9 @@ def assemble(columns: Columns) -> Assembled:
     spans = columns.spans
     kind, start, end = spans.take("kind"), spans.take("start"), spans.take("end")
     lane = lane_of_kind[kind]
+    if (unset := start == 0).any() and not unset.all() and start[~unset].min() > HOUR_NS:
+        lane[unset] = -1  # A driver that has lost a kernel's time writes 0.
+        columns.untimed += int(unset.sum())
     order = _in_order(lane, start, end)
     bounds = np.cumsum(np.bincount(lane + 1, minlength=len(places) + 1)).tolist()
     order, bounds = order[bounds[0] :], [bound - bounds[0] for bound in bounds]
@@ -82,6 +86,8 @@ def assemble(columns: Columns) -> Assembled:
     threads: dict[tuple[str, str], int] = numbering()
     is_operator, strays = np.array([each.role is Role.OPERATOR for each in labels], bool), 0
     for place, (first, last) in zip(places, itertools.pairwise(bounds), strict=True):
+        if first == last:
+            continue
         part = slice(first, last)
         nesting = nest(start[part], end[part], label[part])
         first_row = lanes[-1].first_row + lanes[-1].rows if lanes else 0

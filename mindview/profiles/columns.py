@@ -21,8 +21,11 @@ Id = int | str
 CounterKey = tuple[str | None, str, str]  # Process (None for allocations), name and argument.
 Sample = tuple[CounterKey, int, float]
 
+MAX_NAMES = 1_000_000  # Each thread, call stack and shape that a name comes with counts.
+MAX_LANES = 20_000  # Threads and counters.
 EXACT_US = 2.0**43  # Below this, a double holds a time to the nanosecond.
-MAX_US = 4e15  # The year 2096 in Unix time. Sums of two times in nanoseconds must fit 64 bits.
+MIN_US, MAX_US = -1e14, 4e15  # Up to the year 2096 in Unix time. In nanoseconds, the range must fit 62 bits.
+MAX_DURATION_US = 7 * 86400e6  # A longer one is a counter that wrapped.
 INSTANT = "instant"  # The category under which instants are kept, as spans of no duration.
 KNOWN_PHASES = b"XMCiIstf"
 DEVICE_TYPES = {0: "CPU", 1: "GPU", 6: "GPU", 12: "XPU", 13: "MPS", 19: "MTIA", 20: "NPU"}  # c10::DeviceType
@@ -76,8 +79,20 @@ class Columns:
         self.counters: dict[CounterKey, int] = numbering()
         self.metadata: dict[tuple[str, str, str], object] = {}  # By its name, process and thread.
         self.batch_starts = [0]  # The number of each batch's first event.
-        self.span_count = self.untimed = 0
+        self.span_count = self.untimed = self._counted_kinds = 0
+        self._places: set[tuple[Id, Id]] = set()
         self.other_phases: Counter[str] = Counter()
+
+    def excess(self) -> str | None:
+        """The limit that has been passed, if any."""
+        if len(self.kinds) + len(self.shapes) + len(self.metadata) > MAX_NAMES:
+            return f"{MAX_NAMES:,} different names"
+        fresh = itertools.islice(reversed(self.kinds), len(self.kinds) - self._counted_kinds)
+        self._places.update(kind[2:4] for kind in fresh)
+        self._counted_kinds = len(self.kinds)
+        if max(len(self._places), len(self.threads)) + len(self.counters) > MAX_LANES:
+            return f"{MAX_LANES:,} threads and counters"
+        return None
 
     def add(self, batch: Batch) -> None:
         events = batch.events
@@ -87,7 +102,7 @@ class Columns:
         times, timed = _times(batch)
         durations = _column(events, "dur", np.float64)
         spans, instants = phases == b"X", timed & ((phases == b"i") | (phases == b"I"))
-        usable = spans & timed & (durations >= 0) & (durations < MAX_US)
+        usable = spans & timed & (durations >= 0) & (durations < MAX_DURATION_US)
         self.span_count += int(spans.sum())
         self.untimed += int((spans & ~usable).sum())
         with_values = (phases == b"M") | (timed & (phases == b"C"))
@@ -186,7 +201,7 @@ def _nanoseconds(microseconds: Array) -> Array:
 def _times(batch: Batch) -> tuple[Array, NDArray[np.bool_]]:
     """When each event happened, and whether it says."""
     rough = _column(batch.events, "ts", np.float64)
-    timed = np.abs(rough) < MAX_US
+    timed = (rough > MIN_US) & (rough < MAX_US)
     rough[~timed] = 0
     times = _nanoseconds(rough)
     if (rough > EXACT_US).any() and _FRACTION.search(batch.text):

@@ -104,7 +104,8 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
     worst = max(summary.windows, key=lambda step: step.loading_us)
     yield cause("input_bound", whole.loading_us, "Waiting for data takes {}.", worst)
     worst = max(summary.windows, key=lambda step: step.communication_us)
-    sentence = "Communication that no compute overlaps takes {}."
+    besides = ", besides the wait for the late rank" if waited_us else ""
+    sentence = f"Communication that no compute overlaps takes {{}}{besides}."
     yield cause("communication_bound", whole.communication_us - waited_us, sentence, worst)
     if (stall := stalls.launching) and stall.count >= MIN_LAUNCH_GAPS:
         sentence = (

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
-from mindview.errors import BadInput, MindViewError
+from mindview.errors import BadInput, MindViewError, TooLarge
 from mindview.profiles.ascend import MEMORY_FILE, ascend_rank, memory_samples
 from mindview.profiles.assembly import Assembled, assemble
 from mindview.profiles.breakdown import Breakdown
@@ -29,6 +29,8 @@ def import_trace(source: Path, name: str, target: Path, on_read: Callable[[int],
             for batch in stream:
                 saver.add_events(batch.text)
                 columns.add(batch)
+                if limit := columns.excess():
+                    raise TooLarge(f"{name} holds more than the limit of {limit}.")
             problems = _add_ascend_memory(source, columns)
             assembled = assemble(columns)
             saver.add_trace(assembled.trace)
@@ -108,8 +110,9 @@ def main(source: str, name: str, target: str) -> None:
     try:
         import_trace(Path(source), name, Path(target), lambda done: print(done, flush=True))
     except MindViewError as error:
-        print(json.dumps([error.code, str(error)]))
+        print(json.dumps([error.code, str(error)]), flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):  # Whoever asked has gone.
+        main(*sys.argv[1:])

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from mindview.profiles import importer
+from mindview.profiles import columns, importer
 from mindview.queries.profiles import reading
 from tests.support import Log, curve, flip, wait_for
 from tests.support.traces import PROFILES, ask, save, span
@@ -96,6 +96,19 @@ def test_a_trace_that_was_cut_short_shows_what_it_holds(client, tmp_path):
     answer = ask(client(tmp_path), "")
     assert (answer["profiles"][0]["spans"], "t.json: The trace was cut short" in answer["warnings"][0]) == (
         7,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"), [("MAX_NAMES", "5 different names"), ("MAX_LANES", "5 threads")]
+)
+def test_limits_refuse_by_name(client, tmp_path, monkeypatch, limit, message):
+    monkeypatch.setattr(columns, limit, 5)
+    save(tmp_path / "t.json", [span("op", 0, 1, tid=number) for number in range(6)])
+    answer = client(tmp_path).get("/api/v1/profile")
+    assert (answer.status_code, f"t.json holds more than the limit of {message}" in answer.text) == (
+        413,
         True,
     )
 

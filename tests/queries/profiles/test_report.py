@@ -220,6 +220,12 @@ def test_spans_without_times_cost_only_themselves(report):
     ]
 
 
+def test_a_kernel_that_lost_its_time_does_not_stretch_the_trace(report):
+    answer = report([*launch("mm", "gemm", 17 * 10**14, 5), span("lost", 0, 1, "kernel", pid=0, tid=9)])
+    assert (answer["profiles"][0]["whole"]["us"], answer["profiles"][0]["device"]["idle_us"]) == (15, 0)
+    assert "Left out 1 event" in answer["warnings"][0]
+
+
 def test_tables_by_shape_module_and_line(client):
     api = client(PROFILES / "with_stack")
     trace = ask(api, "")["profiles"][0]["name"]
