@@ -24,6 +24,7 @@ import {
 } from "@/ui";
 import { FindingList } from "@/views/findings/FindingList";
 import { useFindings } from "@/views/findings/useFindings";
+import { ProfilesCard } from "@/views/profiler/ProfilesCard";
 import { FilesCard, SettingsCards, WarningsCard } from "./FactCards";
 import { KindCards } from "./KindCards";
 import { PipelineCard } from "./PipelineCard";
@@ -95,6 +96,7 @@ function Overview({ overview, details }: { overview: Answer<"/run">; details: An
             </div>
             {lineage?.pipeline && <PipelineCard run={run.name} />}
             <TrackedCards run={run.name} />
+            <ProfilesCard run={run.name} />
             <TrainingCard details={details} />
             <FilesCard files={files} />
           </div>
