@@ -85,9 +85,15 @@ def _axis(declared: dict[str, str], tag: str) -> str | None:
 def _declared(logs: Logs, run: Run) -> dict[str, str]:
     declared = run.facts.axes
     patterns = {glob: axis for glob, axis in declared.items() if glob.endswith("*")}
-    tags = (tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS))
+    # A training may show another writer's copy of a curve, whose steps are not those of the axis.
+    files = {log.file.name for log in run.logs if log.facts and log.facts.axes}
+    tags = {
+        tag
+        for tag in run.tags("scalar")
+        if not tag.startswith(SYSTEM_TAGS) and all(files.issuperset(line.files) for line in run.lines(tag))
+    }
     found = ((tag, declared.get(tag) or _axis(patterns, tag)) for tag in tags)
-    return {tag: axis for tag, axis in found if axis and axis != tag and run.has(axis, "scalar")}
+    return {tag: axis for tag, axis in found if axis and axis != tag and axis in tags}
 
 
 def axes(logs: Logs, run: Sequence[str] = ()) -> Axes:

@@ -9,7 +9,8 @@ _DATABASE = r"\.(db|sqlite3?)$"
 # A table may have any name but that of a data set's member, such as `sample_0042.csv`, which is never opened.
 _OF_A_LOG = "log|metric|hist|progress|loss|stats|scalar|results"
 _OF_A_RUN = f"{_OF_A_LOG}|train|run|exp|seed|fold|trial|net|model|curve|reward|lr"
-_MEMBER = r"(?:(?:.*[_-])?[\da-f]*\d[\da-f]*|.*\d{3})\.\w+$"
+_NUMBERED = r"(?:(?:.*[_-])?[\da-f]{8,}|\d+|.*\d{3}|(?:sample|example|item|data|part|shard|file)[_-]?\d+)"
+_MEMBER = rf"{_NUMBERED}\.\w+$"
 _TABLE = (
     r"(?i:^(?=.*\.(?:[ct]sv|jsonl?|ndjson|log|txt)$)"
     rf"(?:(?=.*(?:{_OF_A_LOG}).*\.)|(?!.*\.(?:json|txt)$)(?:(?=.*(?:{_OF_A_RUN}).*\.)|(?!{_MEMBER}))))"
@@ -54,7 +55,7 @@ ROWS = (
         "Hugging Face Trainer",
         r"^trainer_state\.json$",
         "trainer:Trainer",
-        below=r"(?:/checkpoint-\d+)?",
+        below=r"(?:/(?:tmp-)?checkpoint-(?:\d+|best|last|final)|/last-checkpoint)?",
     ),
     _row("lightning", "Lightning", r"^metrics\.csv$", "lightning:Lightning"),
     _row("ultralytics", "Ultralytics", r"^results\.csv$", "ultralytics:Ultralytics"),

@@ -89,7 +89,7 @@ def test_what_cannot_be_read_is_named_and_loses_nothing_else(content, read, mess
 @pytest.mark.parametrize(
     ("name", "content", "read"),
     [
-        ("resnet50.csv", "Epoch,Loss\n1,3\n2,2\n", {"Loss": "1:3 2:2"}),
+        ("dqn_2.csv", "Epoch,Loss\n1,3\n2,2\n", {"Loss": "1:3 2:2"}),
         (
             "log.csv",
             "epoch,phase,loss\n1,train,3\n1,val,4\n2,train,1\n2,val,2\n",
@@ -195,7 +195,7 @@ def bytes_read(monkeypatch):
 
 def test_a_data_set_is_not_read_to_decide(tmp_path, load, bytes_read):
     rows = "step,length,label\n" + "1,0.5,cat\n" * 20_000
-    for name in "sample_1.csv", "00001.tsv", "3fa9c0.jsonl", "train.csv":
+    for name in "sample_1.csv", "00001.tsv", "3fa9c0e1.jsonl", "train.csv":
         write(tmp_path / "data" / name, rows)
     assert load(tmp_path).runs() == []
     assert {path for path, _ in bytes_read} == {str(tmp_path / "data/train.csv")}

@@ -238,3 +238,13 @@ def test_a_live_training_with_the_real_package(tmp_path, load):
     assert (job.returncode, points()) == (0, 1)
     assert curves(logs, run.name)["loss"] == spelt([*((step, step / 4) for step in range(600)), (600, "nan")])
     assert (logs.run(run.name).facts.state, warnings(logs)) == ("failed", [])
+
+
+def test_an_axis_holds_only_for_its_own_writer_s_copy_of_a_curve(tmp_path, client):
+    client = client(unpack("wandb_sync_tensorboard", tmp_path))
+    run = "wandb/offline-run-20261225_121928-6biqhg5m"
+    assert get(client, "sources/axes", run=run).json["axes"] == dict.fromkeys(
+        ["train/loss", "lr"], "global_step"
+    )
+    # The training shows the event file's curves, which have the true steps already.
+    assert get(client, "sources/axes", run=run, by="training").json["axes"] == {}
