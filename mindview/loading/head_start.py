@@ -19,9 +19,7 @@ from mindview.store.index import Index
 
 SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
 MIN_SHARED_RUNS = 500
-SHARE = (
-    0.5  # Of the small runs. This must be done before the worker, which starts with the newest, gets there.
-)
+SHARE = 0.6  # Of the small runs. It must be done before the worker, which starts with the newest, gets there.
 RUNS_PER_WRITE = 100
 
 

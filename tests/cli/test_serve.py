@@ -74,7 +74,7 @@ FIRST_SCREEN = "/status", "/runs", "/tags", "/scalars", "/notes", "/views", "/la
     ("code", "too_early"),
     [
         # Scanning starts after this import, and hides the time of those that follow.
-        ("import mindview.cli.commands.serve", "numpy flask"),
+        ("import mindview.cli.commands.serve, mindview.web.server", "numpy flask"),
         (
             "import mindview.cli.commands.serve, mindview.web.app, mindview.web.routing as r;"
             f"[r.find_route(path, 'GET') for path in {FIRST_SCREEN}]",

@@ -16,7 +16,6 @@ from mindview.cli.tensorboard_flags import tensorboard_flags
 from mindview.queries.folder import COMPILED, Location, Logs, open_after_fork
 from mindview.queries.runs.status import describe, status, why_no_runs
 from mindview.version import __version__
-from mindview.web.server import Server, address_of, is_exposed, listen
 from mindview.web.settings import Settings, normalise_prefix
 from mindview.wording import plural
 
@@ -50,6 +49,8 @@ def serve(
     open_folder = open_after_fork(
         logdir, workspace, title, follow_symlinks=follow_symlinks, may_be_missing=may_be_missing
     )
+    from mindview.web.server import Server, address_of, is_exposed, listen  # The search has begun meanwhile.
+
     settings = Settings(
         host=host,
         port=default_port if port is None else port,
