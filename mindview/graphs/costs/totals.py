@@ -56,8 +56,9 @@ def count_costs(graph: Graph, tensor_of: TensorOf) -> Costs:
     costly = {op for op in {node.op for node in nodes} if may_multiply(graph.format, op)}
     callers = {owner for subgraph in graph.subgraphs for owner in subgraph.owners}
     flops: dict[int, Flops] = {}
+    unserved = _unserved(graph)
     for index, node in enumerate(nodes):
-        if node.role in ("gradient", "optimizer"):
+        if node.role in ("gradient", "optimizer") or index in unserved:
             continue
         if node.parameters or node.more_weights:
             table[index, :2] = node.parameters, node.weight_bytes
@@ -71,7 +72,9 @@ def count_costs(graph: Graph, tensor_of: TensorOf) -> Costs:
         notes.append(f"{more:,} more weights are treated alike.")
     if unsized := sorted({node.op for node in nodes if node.more_weights and node.kind == "operator"}):
         notes.append(f"The file does not tell how many weights are in {listing(unsized)}.")
-    notes += _count_runs(graph, table, flops)
+    if unserved:
+        notes.append("Only what the first signature needs is counted.")
+    notes += _count_runs(graph, table, flops, unserved)
     if is_open := any(doubt == "open" for _, doubt in flops.values()):
         names = open_sizes(graph, tensor_of)
         notes.append(f"For the FLOPs, each open size counts as 1{f': {listing(names)}' if names else ''}.")
@@ -81,7 +84,26 @@ def count_costs(graph: Graph, tensor_of: TensorOf) -> Costs:
     return Costs(table, sum_of(table), is_open, notes)
 
 
-def _count_runs(graph: Graph, table: Table, flops: dict[int, Flops]) -> list[str]:
+def _unserved(graph: Graph) -> set[int]:
+    """The top-level nodes of a SavedModel that its first signature does not run, such as other signatures."""
+    nodes = graph.nodes
+    ports = (
+        [index for index, node in enumerate(nodes) if node.kind == "output" and not node.subgraph]
+        if "signatures" in graph.attrs
+        else []
+    )
+    todo = [
+        at for at in ports if nodes[at].port.rpartition("/")[0] == nodes[ports[0]].port.rpartition("/")[0]
+    ]
+    left = {index for index, node in enumerate(nodes if ports else ()) if not node.subgraph}
+    for index in todo:
+        if index in left:
+            left.remove(index)
+            todo += (edge.node for edge in nodes[index].inputs)
+    return left
+
+
+def _count_runs(graph: Graph, table: Table, flops: dict[int, Flops], unserved: set[int]) -> list[str]:
     """A function counts once for each call, a loop's body once, and of branches only the cheapest."""
     nodes, subgraphs = graph.nodes, graph.subgraphs
     own = np.zeros(len(subgraphs))
@@ -95,7 +117,7 @@ def _count_runs(graph: Graph, table: Table, flops: dict[int, Flops]) -> list[str
                 branches.setdefault(owner, []).append(number)
     runs, varies = [1.0] + [0.0] * (len(subgraphs) - 1), [False] * len(subgraphs)
     for number, subgraph in enumerate(subgraphs):
-        for owner in subgraph.owners:
+        for owner in set(subgraph.owners) - unserved:
             rivals, caller = branches.get(owner, [number]), nodes[owner].subgraph
             runs[number] += min(runs[caller], MAX_COUNT) * (number == min(rivals, key=own.__getitem__))
             differ = len({own[rival] for rival in rivals}) > 1

@@ -118,7 +118,15 @@ class Builder:
         node.kind = kind
         if kind == "parameter":
             tensor = node.output(0)
-            node.role, node.plumbing, node.parameters = "model", False, min(tensor.size, MAX_WEIGHTS)
+            node.role, node.plumbing, node.more_weights = (
+                "model",
+                False,
+                tensor.shape is None or tensor.dynamic,
+            )
+            is_state = tensor.dtype == "string" or (
+                tensor.shape == () and "int" in tensor.dtype
+            )  # Or a step.
+            node.parameters = 0 if is_state else min(tensor.size, MAX_WEIGHTS)
             node.weight_bytes = -(-node.parameters * bits_of(tensor.dtype) // 8)
         else:
             node.role, node.plumbing, node.parameters, node.weight_bytes = "plumbing", True, 0, 0

@@ -71,8 +71,15 @@ def _number_types(text: str) -> str:
 def _parse(text: str, message: Message) -> Message:
     try:
         return text_format.Merge(text, message, allow_unknown_field=True)
-    except (text_format.ParseError, RecursionError) as error:
-        raise BadInput(f"its text is damaged or cut short: {str(error)[:300]}") from error
+    except text_format.ParseError as error:
+        reason = (
+            str(error).rpartition("': ")[2].rpartition(" : ")[2][:200]
+        )  # Without the line, which can be long.
+        raise BadInput(
+            f"its text is damaged or cut short at line {error.GetLine() or 1:,}: {reason}"
+        ) from error
+    except RecursionError as error:
+        raise TooLarge(f"its blocks nest more than {MAX_DEPTH} deep.") from error
 
 
 def _import(message: Message, read: Callable[[BinaryIO], Graph]) -> Graph:

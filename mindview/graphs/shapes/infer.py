@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from mindview.graphs.bulk import no_collection
 from mindview.graphs.keras_layers import measure
-from mindview.graphs.model import Graph, Tensor
+from mindview.graphs.model import CONTROL, Dim, Graph, Tensor
 from mindview.graphs.shapes.input_shapes import Sizes, fix_inputs, substitute
 from mindview.graphs.shapes.onnx_inference import Inferred, Outputs, has_gaps, infer_onnx
+from mindview.graphs.shapes.operators import keeps_the_batch
 from mindview.graphs.shapes.report import Stop
+from mindview.graphs.walk import sources_first
 from mindview.wording import plural
 
 
@@ -54,6 +56,8 @@ def infer(graph: Graph, shapes: Mapping[str, Sizes] | None = None) -> Types:
     types = Types(outputs, frozenset(fixed), inferred.standard_ops, inferred.stops, _notes(inferred))
     if fixed and graph.format == "keras":
         _follow_layers(graph, types)
+    elif fixed and graph.format in ("graphdef", "saved_model"):
+        _follow_batch(graph, types)
     _fill_tuples(graph, outputs)
     return types
 
@@ -74,6 +78,40 @@ def _follow_layers(graph: Graph, types: Types) -> None:
             given = [types.tensor(edge.node, edge.output).shape for edge in node.inputs]
             if shape := measure(node.op, node.raw.config, given).shape:
                 types.outputs[index] = (Tensor(node.output(0).dtype, shape), *node.outputs[1:])
+
+
+def _follow_batch(graph: Graph, types: Types) -> None:
+    """TensorFlow gives an open size no name, so a fixed batch is passed from operator to operator."""
+    nodes = graph.nodes
+    feeds = [[edge for edge in node.inputs if edge.output != CONTROL] for node in nodes]
+    arguments: dict[int, list[int]] = {}
+    for index, node in enumerate(nodes):
+        if node.kind == "input" and not feeds[index]:
+            arguments.setdefault(node.subgraph, []).append(index)
+    for number, indices in arguments.items():  # A function with several callers has no edges from them.
+        for owner in graph.subgraphs[number].owners:
+            for index, edge in zip(indices[::-1], feeds[owner][::-1], strict=False):
+                feeds[index].append(edge)
+    for index in sources_first([[edge.node for edge in edges] for edges in feeds]):
+        node, made, edges = nodes[index], types.tensor(index, 0), feeds[index]
+        if not (edges and made.shape and made.shape[0] is None):
+            continue
+        rest = Tensor("", made.shape[1:]).size
+        given = [
+            types.tensor(edge.node, edge.output)
+            for edge in edges
+            if (shape := graph.tensor(edge.node, edge.output).shape) and shape[0] is None
+        ]
+        given = [tensor for tensor in given if not tensor.dynamic]
+        if not given or not given[0].shape:
+            continue
+        if node.op == "Reshape" and rest:
+            batch: Dim = given[0].size // rest
+        elif node.kind in ("input", "output") or keeps_the_batch(node):
+            batch = given[0].shape[0]
+        else:
+            continue
+        types.outputs[index] = (Tensor(made.dtype, (batch, *made.shape[1:])), *types.outputs[index][1:])
 
 
 def _fill_tuples(graph: Graph, outputs: list[tuple[Tensor, ...]]) -> None:

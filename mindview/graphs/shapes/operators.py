@@ -21,6 +21,12 @@ _DATA_DEPENDENT = re.compile(
     r"|aten::(nonzero\w*|argwhere|masked_select|_?unique\w*|bincount)|torchvision::nms"
 ).fullmatch
 
+_KEEPS_THE_BATCH = re.compile(
+    r"\w*Conv\w*|\w+Pool\w*|\w*BatchNorm\w*|BatchMatMul\w*|BiasAdd|Add\w*|Sub|Mul|RealDiv|Maximum|Minimum|Pow"
+    r"|\w*(Relu6?|[Ee]lu)|Sigmoid|Tanh|Erfc?|Exp|Neg|(Sq|Rsq)rt|Square\w*|\w*Softmax|Softplus|Identity|Cast|Mean"
+    r"|Squeeze|ExpandDims|Resize\w+|StopGradient"
+).fullmatch
+
 # The inputs whose values, and not only whose shapes, decide the shape of the output.
 _SHAPE_ARGUMENTS = {
     **dict.fromkeys(("ConstantOfShape", "Fill", "FillV2", "Empty", "Zeros", "Ones"), (0,)),
@@ -40,6 +46,13 @@ _ONNX_SHAPE_ARGUMENTS = _SHAPE_ARGUMENTS | {"Slice": (1, 2, 3, 4), "Split": (1,)
 def is_data_dependent(node: Node) -> bool:
     """Whether the size of its output depends on the data. TensorFlow's `Where` is ONNX's `NonZero`."""
     return bool(_DATA_DEPENDENT(node.op)) or (node.op == "Where" and len(node.inputs) == 1)
+
+
+def keeps_the_batch(node: Node) -> bool:
+    """Whether an open first size of this TensorFlow operator's output is that of its input."""
+    if node.op == "MatMul":
+        return node.attrs.get("transpose_a") != "true"
+    return bool(_KEEPS_THE_BATCH(node.op))
 
 
 def is_traced(graph: Graph, node: Node) -> bool:
