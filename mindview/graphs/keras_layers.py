@@ -23,6 +23,7 @@ _HAS_NO_WEIGHTS = re.compile(
     r"Lambda|\w*OpLambda|TensorFlowOpLayer|Resizing|CenterCrop|Random\w+|CategoryEncoding|Hashing"
     r"|Discretization|TextVectorization|\w+Lookup|(Adaptive)\w+Pooling\dD"
 ).fullmatch
+_UNREADABLE = LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError
 
 
 class LayerFacts(Facts, frozen=True):
@@ -39,16 +40,16 @@ class Measure(NamedTuple):
 
 
 def measure(op: str, config: Config, shapes: Sequence[Shape | None]) -> Measure:
-    free = Measure(0, 0)
     try:
-        if found := _reshaping(op, config, shapes):
-            return found
-    except (LookupError, TypeError, ValueError, ArithmeticError):
-        return free
+        found = _reshaping(op, config, shapes)
+    except _UNREADABLE:
+        return Measure(0, 0)
     try:
-        return free if _HAS_NO_WEIGHTS(op) else _weighted(op, config, shapes)
-    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError):
+        found = found or (Measure(0, 0) if _HAS_NO_WEIGHTS(op) else _weighted(op, config, shapes))
+    except _UNREADABLE:
         return Measure()  # The input's shape is not known, or it is a custom layer with a familiar name.
+    is_sound = all(size is None or (type(size) is int and 0 <= size < 1 << 63) for size in found.shape or ())
+    return found if is_sound else found._replace(shape=None)
 
 
 def _count(shape: Sequence[Any]) -> int:
@@ -64,8 +65,8 @@ def _image(config: Config, batch: Any, sizes: Sequence[Any], channels: Any) -> S
     return (batch, channels, *sizes) if is_first else (batch, *sizes, channels)
 
 
-def _each(value: Any, axes: int) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value] * axes
+def _each(value: Any, axes: int) -> list[int]:
+    return list(map(int, value if isinstance(value, list | tuple) else [value] * axes))
 
 
 def _slid(config: Config, sizes: Sequence[Any], window: Any, transposed: bool = False) -> list[int | None]:

@@ -36,7 +36,7 @@ _SYMPY_OPERATORS: dict[str, type[ast.operator]] = {
     "Mul": ast.Mult,
 }
 _SYMPY_FUNCTIONS = {"TruncToInt": "trunc", "FloorToInt": "floor", "CeilToInt": "ceiling"}
-_UNREADABLE = SyntaxError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError
+_UNREADABLE = SyntaxError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError
 
 
 def evaluate(formula: str, sizes: Mapping[str, int]) -> int | None:
@@ -60,7 +60,7 @@ def evaluate(formula: str, sizes: Mapping[str, int]) -> int | None:
         return sizes[formula]
     try:
         result = value(_parse(formula))
-        return int(result) if result >= 0 and result == int(result) else None
+        return int(result) if 0 <= result < 1 << 63 and result == int(result) else None
     except _UNREADABLE:
         return None
 

@@ -37,7 +37,7 @@ def _is_graph(message: Outline) -> bool:
 
 def _is_onnx(file: Glimpse) -> bool:
     if file.text:
-        is_own_syntax = re.match(r"\s*(#.*\s*)*<[^>]*(ir_version|opset_import)\s*:", file.text)
+        is_own_syntax = re.match(r"(?:\s|#.*\n)*<[^>]*(ir_version|opset_import)\s*:", file.text)
         is_json = re.match(r"\s*\{", file.text) and re.search(r'"(ir_version|irVersion)"\s*:', file.text)
         if (
             is_own_syntax
@@ -62,7 +62,7 @@ def _is_saved_model(file: Glimpse) -> bool:
 
 def _is_graphdef(file: Glimpse) -> bool:
     is_text = _has(file, "node|node_def", "op") and re.match(
-        r"\s*(#.*\s*)*(node|library|versions)\b", file.text
+        r"(?:\s|#.*\n)*(node|library|versions)\b", file.text
     )
     return bool(is_text) or _holds_nodes(file.top)
 

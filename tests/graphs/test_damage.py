@@ -1,6 +1,8 @@
 """A damaged file gives a clear error, or a graph that every analysis can take."""
 
+import io
 import re
+import zipfile
 from functools import cache
 
 import pytest
@@ -35,9 +37,11 @@ def _quick_inference():
 
 @cache
 def original(name):
-    """Where a graph is inside a log, its payload: damage to the log itself only fails a checksum."""
+    """In a log or an archive, the graph's own bytes: damage to the whole only fails a checksum."""
     if name == "ge_proto":
         return None, makers.ge_proto(makers.chain("Conv", "Relu", "NetOutput"))
+    if name.endswith(".pt2"):
+        return "pt2", zipfile.ZipFile(sample(name)).read("model/models/model.json")
     content = sample(name).read_bytes()
     if not (log_format := logs.log_format(content)):
         return None, content
@@ -70,6 +74,11 @@ def damage(content, edits):
 def test_a_damaged_sample(tmp_path_factory, name, edits):
     event, content = original(name)
     content = damage(content, edits)
+    if event == "pt2":
+        with zipfile.ZipFile(archive := io.BytesIO(), "w") as members:
+            members.writestr("model/archive_format", "pt2")
+            members.writestr("model/models/model.json", content)
+        content = archive.getvalue()
     try:
         if isinstance(event, tuple):
             graph = read_event(*event, content, "damaged")

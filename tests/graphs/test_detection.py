@@ -16,7 +16,7 @@ from tests.support import field, makers
 from tests.support.makers import chain, onnx_model, read
 
 RELU = "net (float[2] x) => (float[2] y) { y = Relu(x) }"
-NODES = """# Written by tf.io.write_graph.
+NODES = """######################################################################
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_HALF } }
        attr { key: "shape" value { shape { dim { size: 2 } } } } }
 node { name: "DT_FLOAT" op: "Relu" input: "x" experimental_debug_info { original_node_names: "a" } }

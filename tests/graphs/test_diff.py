@@ -172,6 +172,8 @@ CALLS = """net (float[2] x) => (float[2] y) { t = my.F:a(x)  y = my.F:b(t) }
     <domain: "my", overload: "b", opset_import: ["": 18]> F <slope: float = 0.1> (i) => (o) {
         o = LeakyRelu<alpha: float = @slope>(i)
     }"""
+TWO_CALLS = """net (float[2] x, float[2] z) => (float[2] y) { t = my.F(x, z)  y = my.F(t, z) }
+    <domain: "my", opset_import: ["": 18]> F (i, j) => (o) { o = Sub(i, j) }"""
 BRANCHES = """net (float[2] x, bool c) => (float[2] y) { y = If(c) <
     then_branch = a () => (float[2] p) { p = Relu(x) },
     else_branch = b () => (float[2] q) { q = Tanh(x) } > }"""
@@ -184,8 +186,9 @@ BRANCHES = """net (float[2] x, bool c) => (float[2] y) { y = If(c) <
         (CALLS, {"0.1": "0.2"}),
         (BRANCHES, {"then_branch": "T", "else_branch": "then_branch", "T =": "else_branch ="}),
         ("net (float[2] x, float m) => (float[2] y) { y = Clip(x, m) }", {"(x, m)": "(x, , m)"}),
+        (TWO_CALLS, {"F (i, j)": "F (j, i)"}),
     ],
-    ids=["overload", "default", "branches", "left out"],
+    ids=["overload", "default", "branches", "left out", "arguments"],
 )
 def test_whatever_decides_the_result_is_compared(folder, text, edits):
     edited_text = text

@@ -275,6 +275,7 @@ HEADS = """net (float[batch, length, 8] x, float[batch, length, 8] other) => (fl
     custom = my.Op(x)
     after_custom = Relu(custom)
     misfit = Add(split, three_by_five)
+    product = MatMul(x, three_by_five)
 }"""
 
 
@@ -284,7 +285,7 @@ def test_named_sizes_are_carried_through_reshapes_and_past_operators_that_fail(f
     graph = read(folder, model.SerializeToString())
     analysis, names = analyse(graph), [node.name for node in graph.nodes]
     assert str(analysis.tensor(names.index("out"), 0)) == "float32[batch, 2*length, 2, 4]"
-    assert [stop.node for stop in analysis.report.stops] == ["custom", "misfit"]
+    assert [stop.node for stop in analysis.report.stops] == ["custom", "misfit", "product"]
     assert analysis.report.notes[0].startswith("Shape inference stopped at custom (Op)")
 
 

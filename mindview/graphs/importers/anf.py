@@ -30,12 +30,13 @@ def from_event(payload: bytes) -> Graph:
 
 def _build(graph: anf_pb2.Graph) -> Graph:
     builder = Builder(graph.name, graph)
+    decoder = _Operator()
     for body in builder.each_body():
-        _add_body(builder, body)
+        _add_body(builder, body, decoder)
     return builder.finish("anf", {"producer": "MindSpore"}, graph)
 
 
-def _add_body(builder: Builder, body: Body) -> None:
+def _add_body(builder: Builder, body: Body, decoder: Decoder) -> None:
     """Adds operators, parameters, constants and outputs, each in the file's order."""
     graph: anf_pb2.Graph = body.content
     nodes, values, number = builder.nodes, Values(builder.missing), body.number
@@ -48,7 +49,7 @@ def _add_body(builder: Builder, body: Body) -> None:
         op, name = proto.op_type, proto.full_name
         scope = name.rpartition("/")[0] or proto.scope
         name = name or f"{scope}/{op}-op{counter}".lstrip("/")
-        nodes.append(Node(name, op, scope, (), proto, _OPERATOR, "operator", "model", number))
+        nodes.append(Node(name, op, scope, (), proto, decoder, "operator", "model", number))
     operators = nodes[first:]
     for parameter in graph.parameters:
         if parameter.name:
@@ -114,7 +115,6 @@ def _graphs_in(node: anf_pb2.Node) -> Iterator[tuple[str, anf_pb2.Graph]]:
             yield f"{attribute.key}_{number}", graph
 
 
-@alike
 def _outputs(proto: anf_pb2.Type) -> tuple[Tensor, ...]:
     if proto.data_type in (_TUPLE, _LIST) or proto.HasField("sequence_type"):
         # MindSpore leaves out the shapes of a tuple's elements, so there no shape does not mean a scalar.
@@ -153,17 +153,19 @@ def _plain(value: Any) -> Any:
     return [] if _GRAPH < value.dtype <= _LIST else None
 
 
-@alike
 def _show_value(value: anf_pb2.Value) -> str:
     return show(_plain(value))
 
 
 class _Operator(Decoder):
+    def __init__(self) -> None:
+        self._outputs, self._show_value = alike(_outputs), alike(_show_value)
+
     def outputs(self, raw: anf_pb2.Node) -> tuple[Tensor, ...]:
-        return _outputs(raw.output_type)
+        return self._outputs(raw.output_type)
 
     def attrs(self, raw: anf_pb2.Node) -> Mapping[str, str]:
-        attrs = {attribute.key: _show_value(attribute.value) for attribute in raw.attribute}
+        attrs = {attribute.key: self._show_value(attribute.value) for attribute in raw.attribute}
         return attrs | {"instance_name": show(raw.instance_name)} if raw.instance_name else attrs
 
     def source(self, raw: anf_pb2.Node) -> str:
@@ -186,4 +188,4 @@ class _Constant(Decoder):
         return {"value": _show_value(raw.value)}
 
 
-_OPERATOR, _PARAMETER, _CONSTANT = _Operator(), _Parameter(), _Constant()
+_PARAMETER, _CONSTANT = _Parameter(), _Constant()

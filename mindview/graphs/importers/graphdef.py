@@ -156,7 +156,9 @@ def _add_arguments(builder: Builder, body: Body, values: Values) -> list[int]:
         shapes = attrs.attr[_SHAPES].list.shape if attrs and _SHAPES in attrs.attr else ()
         dtype = _dtype(argument.type)
         tensor = _tensor(dtype, shapes[0]) if shapes else Tensor(dtype)
-        edge = values[argument.name] = builder.add_value(body, "input", argument.name, Facts((tensor,)))
+        edge = values[argument.name] = builder.add_value(
+            body, "input", argument.name, Facts((tensor,), {"argument": str(position)})
+        )
         indices.append(edge.node)
     return indices
 

@@ -105,7 +105,9 @@ def _add_sources(builder: Builder, body: Body, values: Values, shared: _Shared) 
     graph: Container = body.content[0]
     initializers = dict(_initializers(graph))
     inputs = []
-    for name, facts in _ports(graph.input):
+    for position, (name, facts) in enumerate(_ports(graph.input)):
+        if isinstance(graph, onnx_pb2.Function):
+            facts = Facts(attrs={"argument": str(position)})
         if name not in initializers:  # Older files list their weights as inputs too.
             edge = values[name] = builder.add_value(body, "input", name, facts)
             inputs.append(edge.node)

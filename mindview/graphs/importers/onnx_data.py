@@ -54,7 +54,8 @@ class TensorData:
         place = {entry.key: entry.value.decode() for entry in proto.external_data}
         name = place.get("location", "")
         path = Path(str(self.file.name)).parent / name
-        if Path(name).name != name or not path.is_file():  # A model may name only a file beside itself.
+        # A model may name only a file beside itself. One that was converted from text lies nowhere.
+        if Path(name).name != name or isinstance(self.file.name, int) or not path.is_file():
             return b""
         with path.open("rb") as file:
             return os.pread(file.fileno(), size, int(place.get("offset", 0)) + start)

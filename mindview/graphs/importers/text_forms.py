@@ -24,7 +24,7 @@ _TYPE_NAME = re.compile(rf"{_STRING}|\bDT_(\w+)")
 _BRACKET = re.compile(rf"{_STRING}|([{{(])|([}})])")
 _TYPE_NUMBERS = {name.upper(): number for number, name in graphdef.DTYPES.items()}
 _TYPE_NUMBERS |= {"FLOAT": 1, "DOUBLE": 2, "HALF": 19}
-_IS_TEXTUAL_SYNTAX = re.compile(r"\s*(#.*\s*)*(<|[\w.]+\s*\()").match
+_IS_TEXTUAL_SYNTAX = re.compile(r"(?:\s|#.*\n)*(<|[\w.]+\s*\()").match
 
 
 def read_graphdef(file: BinaryIO) -> Graph:

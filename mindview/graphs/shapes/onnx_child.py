@@ -71,10 +71,19 @@ def main() -> None:
         # Only its extension is needed, so the package is entered without being run.
         sys.modules["onnx"] = importlib.util.module_from_spec(spec)
     native = importlib.import_module("onnx.onnx_cpp2py_export")
-    check_types, strict, propagate_values = False, False, True
-    model = native.shape_inference.infer_shapes(content, check_types, strict, propagate_values)
+    complaint = ""
+    try:
+        model = native.shape_inference.infer_shapes(content, False, True, True)  # Strict, and with values.
+    except Exception as error:
+        complaint = str(error)  # Only the strict mode names the operators that do not fit.
+        try:
+            model = native.shape_inference.infer_shapes(content, False, False, True)
+        except Exception:
+            if "--symbolic" not in sys.argv:
+                raise
+            model = content
     standard = sorted({schema.name for schema in native.defs.get_all_schemas() if not schema.domain})
-    sys.stdout.buffer.write(json.dumps([standard, failures]).encode() + b"\n" + model)
+    sys.stdout.buffer.write(json.dumps([standard, failures, complaint]).encode() + b"\n" + model)
 
 
 if __name__ == "__main__":

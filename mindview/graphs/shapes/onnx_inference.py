@@ -1,6 +1,7 @@
 """Work out the types that an ONNX file leaves out, and say where that ends."""
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,10 @@ from mindview.proto import onnx_pb2
 
 MAX_INFERENCE_SECONDS = 120  # For each pass.
 PASSES = (), ("--symbolic",)
+
+_MISFIT = re.compile(
+    r"\(op_type:(\w+)(?:, node name: (.*?))?\): \[ShapeInferenceError\] (?!Data size|Cannot parse)(.*)"
+)
 
 Outputs = list[tuple[Tensor, ...]]  # By node.
 
@@ -42,11 +47,11 @@ def infer_onnx(graph: Graph, fixed: Mapping[int, Tensor]) -> Inferred:
     reasons, failure = dict[str, str](), ""
     for options in PASSES:
         try:
-            standard_ops, reasons, found = _run_child(model, options)
+            standard_ops, failures, complaint, found = _run_child(model, options)
             if len(found) != len(outputs):
                 raise BadInput("it changed the model.")
             outputs = [tuple(map(_merged, old, new)) or old for old, new in zip(outputs, found, strict=True)]
-            failure = ""
+            failure, reasons = "", failures | _misfits(graph, found, complaint) | reasons
         except BadInput as error:
             failure = str(error)
             if error.code == "too_slow":
@@ -58,6 +63,18 @@ def infer_onnx(graph: Graph, fixed: Mapping[int, Tensor]) -> Inferred:
             outputs[index] = node.outputs  # Only a file that contradicts itself lets inference fix these.
     stops = [] if failure else list(_stops(graph, outputs, reasons, standard_ops))
     return Inferred(outputs, frozenset(standard_ops), stops, failure)
+
+
+def _misfits(graph: Graph, found: Outputs, complaint: str) -> dict[str, str]:
+    """What ONNX's own inference holds against operators that it gave no shape, by their first outputs."""
+    reasons = {(op, name): reason for op, name, reason in _MISFIT.findall(complaint)[::-1]}
+    return {
+        node.raw.output[0]: reason
+        for node, tensors in zip(graph.nodes, found, strict=True)
+        if node.kind == "operator" and tensors and tensors[0].shape is None
+        if (reason := reasons.get((node.op, node.raw.name)))
+        if all(tensor.shape is not None for edge in node.inputs for tensor in found[edge.node])
+    }
 
 
 def _may_gain(graph: Graph, outputs: Outputs) -> bool:
@@ -132,7 +149,7 @@ def _prepared(graph: Graph, fixed: Mapping[int, Tensor]) -> onnx_pb2.Model:
     return model
 
 
-def _run_child(model: bytes, options: Sequence[str]) -> tuple[list[str], dict[str, str], Outputs]:
+def _run_child(model: bytes, options: Sequence[str]) -> tuple[list[str], dict[str, str], str, Outputs]:
     # By path, since -m would let files in the working folder hide modules.
     command = [sys.executable, str(Path(__file__).with_name("onnx_child.py")), *options]
     try:
@@ -148,8 +165,8 @@ def _run_child(model: bytes, options: Sequence[str]) -> tuple[list[str], dict[st
         raise BadInput(said if done.returncode > 0 and said else "it crashed.")
     line, _, content = done.stdout.partition(b"\n")
     try:
-        standard_ops, failures = json.loads(line)
+        standard_ops, failures, complaint = json.loads(line)
         inferred = onnx.build(onnx_pb2.Model.FromString(content))
     except (DecodeError, ValueError) as error:
         raise BadInput("its answer is damaged.") from error
-    return standard_ops, dict(failures), [node.outputs for node in inferred.nodes]
+    return standard_ops, dict(failures), complaint, [node.outputs for node in inferred.nodes]

@@ -12,7 +12,7 @@ from mindview.graphs.view.picture import Arrow, Box, Picture
 from mindview.graphs.view.scene import compose
 from mindview.graphs.view.viewpoint import choose, open_levels
 
-CAPTION_MARGIN = 80
+CAPTION_MARGIN = 160
 BAND_HEIGHT = 24
 INK, FAINT, LINE = "#1c2230", "#5b6475", "#8a93a3"
 
