@@ -259,8 +259,15 @@ def test_names_stay_text_in_tables(folder):
     assert "Not Applicable" in as_text(report)
 
 
-HEADS = """net (float[batch, length, 8] x, float[batch, length, 8] other) => (float[?, ?, ?, ?] out) {
-    sum = Add(x, other)
+HEADS = """net (float[batch, length, 8] x, float[1, 1, 8] row) => (float[out_dim_0, ?, ?, ?] out) {
+    sizes = Shape(x)
+    rank = Shape(sizes)
+    ones = ConstantOfShape<value = int64[1] {1}>(rank)
+    minus = Constant<value = int64 {-1}>()
+    marks = Mul(ones, minus)
+    is_kept = Equal(sizes, marks)
+    wanted = Where(is_kept, ones, sizes)
+    sum = Expand(row, wanted)
     shape = Shape(sum)
     zero = Constant<value = int64[1] {0}>()
     five = Constant<value = int64[1] {5}>()

@@ -37,7 +37,7 @@ def build(model: onnx_pb2.Model, file: BinaryIO | None = None) -> Graph:
         sort_stored(builder, shared.stored, file, model.producer_name == "pytorch")
     for node in map(builder.nodes.__getitem__, shared.stored):
         if node.kind == "parameter" and not node.listed:
-            node.decoder = _WEIGHT
+            node.op, node.decoder = "Parameter", _WEIGHT
     attrs = {
         "producer": f"{model.producer_name} {model.producer_version}".strip(),
         "opset": ", ".join(f"{opset.domain} {opset.version}".strip() for opset in model.opset_import),

@@ -63,13 +63,14 @@ def infer(graph: Graph, shapes: Mapping[str, Sizes] | None = None) -> Types:
 
 
 def _notes(inferred: Inferred) -> list[str]:
+    notes = []
+    if inferred.stops:
+        first, *others = inferred.stops
+        more = f" It also stopped at {plural(len(others), 'other operator')}." if others else ""
+        notes.append(f"Shape inference stopped at {first.node} ({first.op}): {first.reason}.{more}")
     if inferred.failure:
-        return [f"ONNX shape inference failed, so some shapes are missing: {inferred.failure}"]
-    if not inferred.stops:
-        return []
-    first, *others = inferred.stops
-    more = f" It also stopped at {plural(len(others), 'other operator')}." if others else ""
-    return [f"Shape inference stopped at {first.node} ({first.op}): {first.reason}.{more}"]
+        notes.append(f"ONNX shape inference failed, so some shapes are missing: {inferred.failure}")
+    return notes
 
 
 def _follow_layers(graph: Graph, types: Types) -> None:

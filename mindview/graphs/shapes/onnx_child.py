@@ -12,14 +12,37 @@ import re
 import sys
 from typing import Any
 
+MAX_RANK = 32
+
 Failure = tuple[str, str]  # The name of an operator's first output, and the reason.
 
 
 def fold_remainder(context: Any, node: Any) -> None:
-    """PyTorch finds an axis this way in every attention layer, and the library carries no value past it."""
+    """PyTorch finds an axis this way in every attention layer."""
     match [context.get_symbolic_value(value) for value in node.inputs]:
         case [[int(number)], [int(divisor)]] if divisor > 0 and not node.attributes.get_int("fmod"):
             context.set_symbolic_value(node.outputs[0], [number % divisor])
+
+
+def fold_expansion(context: Any, node: Any) -> None:
+    """PyTorch writes the sizes for `expand` as `Where(sizes == -1, 1, sizes)`."""
+    condition, instead, given = node.inputs
+    test = condition.producer()
+    if test is not None and test.op_type == "Equal" and test.inputs[0] is given:
+        sizes, marks, ones = map(context.get_symbolic_value, (given, test.inputs[1], instead))
+        if sizes and marks and ones and all(mark == -1 for mark in marks) and all(one == 1 for one in ones):
+            context.set_symbolic_value(node.outputs[0], [1 if size == -1 else size for size in sizes])
+
+
+def fold_filling(context: Any, node: Any) -> None:
+    fill = node.attributes.get_tensor("value")
+    match context.get_symbolic_value(node.inputs[0]):
+        case [int(count)] if count <= MAX_RANK and fill is not None and fill.dtype.is_integer():
+            context.set_symbolic_value(node.outputs[0], [fill.numpy().item()] * count)
+
+
+# The library carries no value past these, though sizes pass through them in most of PyTorch's exports.
+FOLDS = {"Mod": fold_remainder, "Where": fold_expansion, "ConstantOfShape": fold_filling}
 
 
 def infer_symbolically(content: bytes, failures: list[Failure]) -> bytes:
@@ -31,8 +54,8 @@ def infer_symbolically(content: bytes, failures: list[Failure]) -> bytes:
         def guarded(context: Any, node: Any) -> None:
             try:
                 rule(context, node)
-                if node.op_type == "Mod":
-                    fold_remainder(context, node)
+                if fold := FOLDS.get(node.op_type):
+                    fold(context, node)
             except Exception as error:
                 failures.append((node.outputs[0].name, getattr(error, "message", None) or str(error)))
 

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from mindview.errors import BadInput
 from mindview.graphs.importers import onnx
 from mindview.graphs.importers.onnx_values import declared
 from mindview.graphs.model import CONTROL, Graph, Tensor
+from mindview.graphs.shapes.input_shapes import open_sizes
 from mindview.graphs.shapes.operators import is_data_dependent
 from mindview.graphs.shapes.report import Stop
 from mindview.proto import onnx_pb2
@@ -21,6 +22,7 @@ from mindview.proto import onnx_pb2
 MAX_INFERENCE_SECONDS = 120  # For each pass.
 PASSES = (), ("--symbolic",)
 
+_MADE_UP = re.compile(r"_dim_[0-9]+$").search
 _MISFIT = re.compile(
     r"\(op_type:(\w+)(?:, node name: (.*?))?\): \[ShapeInferenceError\] (?!Data size|Cannot parse)(.*)"
 )
@@ -41,8 +43,22 @@ def has_gaps(tensors: Sequence[Tensor]) -> bool:
 
 def infer_onnx(graph: Graph, fixed: Mapping[int, Tensor]) -> Inferred:
     """ONNX's own inference is quick, and enough for most static models. The symbolic one fills its gaps."""
-    model = _prepared(graph, fixed).SerializeToString()
-    outputs = [(fixed[index],) if index in fixed else node.outputs for index, node in enumerate(graph.nodes)]
+    chosen = set(open_sizes(graph, graph.tensor))
+
+    def meant(tensor: Tensor) -> Tensor:
+        """Without the names that an exporter makes up for sizes that it cannot tell, as in `Gemmy_dim_0`."""
+        if not (tensor.shape and tensor.dynamic):
+            return tensor
+        made_up = [isinstance(dim, str) and dim not in chosen and _MADE_UP(dim) for dim in tensor.shape]
+        return Tensor(
+            tensor.dtype, tuple(None if no else dim for dim, no in zip(tensor.shape, made_up, strict=True))
+        )
+
+    model = _prepared(graph, fixed, meant).SerializeToString()
+    outputs = [
+        (fixed[at],) if at in fixed else tuple(map(meant, node.outputs))
+        for at, node in enumerate(graph.nodes)
+    ]
     standard_ops: list[str] = []
     reasons, failure = dict[str, str](), ""
     for options in PASSES:
@@ -61,18 +77,19 @@ def infer_onnx(graph: Graph, fixed: Mapping[int, Tensor]) -> Inferred:
     for index, node in enumerate(graph.nodes):
         if is_data_dependent(node) and node.output(0).dynamic and not fixed:
             outputs[index] = node.outputs  # Only a file that contradicts itself lets inference fix these.
-    stops = [] if failure else list(_stops(graph, outputs, reasons, standard_ops))
+    stops = list(_stops(graph, outputs, reasons, standard_ops)) if standard_ops else []
     return Inferred(outputs, frozenset(standard_ops), stops, failure)
 
 
 def _misfits(graph: Graph, found: Outputs, complaint: str) -> dict[str, str]:
-    """What ONNX's own inference holds against operators that it gave no shape, by their first outputs."""
+    """What ONNX's own inference holds against operators that were given shapes, by their first outputs."""
     reasons = {(op, name): reason for op, name, reason in _MISFIT.findall(complaint)[::-1]}
     return {
         node.raw.output[0]: reason
         for node, tensors in zip(graph.nodes, found, strict=True)
-        if node.kind == "operator" and tensors and tensors[0].shape is None
-        if (reason := reasons.get((node.op, node.raw.name)))
+        if node.kind == "operator" and tensors and (reason := reasons.get((node.op, node.raw.name)))
+        if node.raw.name
+        or tensors[0].shape is None  # Of unnamed operators, only the result tells which is meant.
         if all(tensor.shape is not None for edge in node.inputs for tensor in found[edge.node])
     }
 
@@ -118,20 +135,20 @@ def _stops(
         if reason := reasons.get(node.raw.output[0]):
             yield Stop(node.name, node.op, " ".join(reason.split())[:300].rstrip("."))
         elif tensor.shape is None and " " not in tensor.dtype:  # A container need not have one shape.
-            is_known = node.op in standard_ops or tensor.dtype
+            is_known = node.op in standard_ops and node.raw.domain in ("", "ai.onnx")
             reason = (
-                "its rank does not follow from its inputs' shapes" if is_known else "its type has no rule"
+                "its rank does not follow from its inputs' shapes" if is_known else "no rule gives its shape"
             )
             yield Stop(node.name, node.op, reason)
 
 
-def _prepared(graph: Graph, fixed: Mapping[int, Tensor]) -> onnx_pb2.Model:
+def _prepared(graph: Graph, fixed: Mapping[int, Tensor], meant: Callable[[Tensor], Tensor]) -> onnx_pb2.Model:
     model = onnx_pb2.Model()
     model.CopyFrom(graph.raw)
     for info in *model.graph.value_info, *model.graph.input, *model.graph.output:
         if info.type.tensor_type.HasField("shape"):
             for dim, size in zip(
-                info.type.tensor_type.shape.dim, declared(info.type).shape or (), strict=True
+                info.type.tensor_type.shape.dim, meant(declared(info.type)).shape or (), strict=True
             ):
                 if size is None:  # Such a name would hide a better one, or make unrelated sizes equal.
                     dim.Clear()

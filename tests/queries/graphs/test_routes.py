@@ -78,6 +78,7 @@ def test_details_count_parameters_and_link_neighbours(graphs):
     conv = api.ask("node", "cnn", name="/stem/Conv")
     assert conv["attributes"]["kernel_shape"] == "[3, 3]"
     assert [link["name"] for link in conv["inputs"]["nodes"]] == ["input", "stem.weight", "stem.bias"]
+    assert [link["op"] for link in conv["inputs"]["nodes"]] == ["Input", "Parameter", "Parameter"]
     assert conv["parameters"] == 6 * 9 + 6
     blocks = next(box for box in api.boxes("cnn") if box["title"] == "blocks")
     scope = api.ask("scope", "cnn", group=blocks["id"])
