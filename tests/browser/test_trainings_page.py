@@ -154,3 +154,20 @@ def test_old_links_and_what_the_user_left_alone(project, serve, page):
     page.get_by_role("navigation").get_by_role("link", name="Runs").click()
     page.wait_for_url(re.compile("view=runs"))
     assert "val_acc" not in page.url
+
+
+def test_cut_names_stay_apart_and_a_marker_stands_clear_of_its_peak(tmp_path, serve, page):
+    names = [f"lr0.{digit}_{'resnet50_imagenet_cosine_' * 3}final" for digit in (1, 2)]
+    for name in names:
+        Log(tmp_path / name).write([(step, 9 if step == 300 else 1 + step % 3 / 50) for step in range(400)])
+    server = serve(tmp_path)
+    for name in names:
+        assert page.request.put(f"{server.url}api/v1/trainings/label", data={"run": name, "label": name}).ok
+    page.goto(f"{server.url}?smooth=0&run={names[0]}&range=295:305")
+    for start in ("lr0.1_", "lr0.2_"):
+        expect(listed(page).get_by_text(start, exact=True)).to_be_in_viewport(ratio=1)
+
+    marker = chart(page, "loss").get_by_role("button", name="jumped").bounding_box()
+    page.mouse.move(marker["x"] + marker["width"] / 2, marker["y"] + 80)
+    peak = chart(page, "loss").locator("circle").bounding_box()
+    assert marker["y"] + marker["height"] < peak["y"] + peak["height"] / 2 - 4
