@@ -171,3 +171,7 @@ def test_hundreds_of_runs(tmp_path, serve, page):
 
     page.get_by_role("button", name="Download").click()  # Too many names for a URL.
     assert len(saved(page, "JSON Lines").read_text().splitlines()) == 519 * 3
+
+    page.get_by_label("Filter runs").fill("run_50[0-2]$")
+    page.get_by_role("button", name="Distinct colours").click()
+    assert len({entry[-6:] for entry in in_url(page, "color")}) == 3

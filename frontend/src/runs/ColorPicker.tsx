@@ -6,7 +6,8 @@ import styles from "./runs.module.css";
 import { useRuns } from "./useRuns";
 
 export function ColorPicker({ name }: { name: string }) {
-  const { colorOf, setColor } = useRuns();
+  const { colorOf, setColors } = useRuns();
+  const setColor = (color: string | null) => setColors(new Map([[name, color]]));
   return (
     <Popover trigger={<IconButton icon={Palette} label={`Colour of ${name}`} tooltip="Colour" small />}>
       <div className={styles.palette}>
@@ -17,7 +18,7 @@ export function ColorPicker({ name }: { name: string }) {
             aria-label={color}
             aria-pressed={color === colorOf(name)}
             style={{ color }}
-            onClick={() => setColor(name, color)}
+            onClick={() => setColor(color)}
           />
         ))}
       </div>
@@ -26,10 +27,26 @@ export function ColorPicker({ name }: { name: string }) {
           type="color"
           aria-label="Custom colour"
           value={colorOf(name)}
-          onChange={(event) => setColor(name, event.target.value)}
+          onChange={(event) => setColor(event.target.value)}
         />
-        <Button onClick={() => setColor(name, null)}>Reset</Button>
+        <Button onClick={() => setColor(null)}>Reset</Button>
       </div>
     </Popover>
+  );
+}
+
+/** Among more runs than the palette has colours, a few that are shown together may look alike. */
+export function DistinctColors() {
+  const { selected, colorOf, setColors } = useRuns();
+  const distinct = new Set(selected.map(colorOf).filter((color) => PALETTE.includes(color))).size;
+  if (selected.length < 2 || selected.length > PALETTE.length || distinct === selected.length) return null;
+  return (
+    <IconButton
+      icon={Palette}
+      label="Distinct colours"
+      tooltip="Give the selected runs distinct colours"
+      small
+      onClick={() => setColors(new Map(selected.map((name, index) => [name, PALETTE[index]])))}
+    />
   );
 }

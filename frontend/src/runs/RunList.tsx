@@ -9,7 +9,7 @@ import { pointedOwner } from "@/charts/line/cursor";
 import { formatCount } from "@/lib/format";
 import { text, useUrlState } from "@/state/url";
 import { Button, Checkbox, SearchInput, Spacer, Spinner } from "@/ui";
-import { ColorPicker } from "./ColorPicker";
+import { ColorPicker, DistinctColors } from "./ColorPicker";
 import { BaselineBadge, RunActions } from "./RunActions";
 import { RunName } from "./RunName";
 import { RunState } from "./RunState";
@@ -85,6 +85,7 @@ export function RunList() {
           {formatCount(selected.length)} of {formatCount(all.length)}
         </span>
         <Spacer />
+        <DistinctColors />
         <Button variant="ghost" small onClick={selectAll}>
           All
         </Button>

@@ -29,7 +29,7 @@ function useNames(all: readonly Run[]): Pick<Runs, "resolve" | "labelOf" | "part
   }, [names]);
 }
 
-function useColors(runs: readonly Run[], resolve: Runs["resolve"]): Pick<Runs, "colorOf" | "setColor"> {
+function useColors(runs: readonly Run[], resolve: Runs["resolve"]): Pick<Runs, "colorOf" | "setColors"> {
   const [entries, setEntries] = useUrlState("color", list());
   const oldestFirst = useSame(
     useMemo(() => runs.toSorted((a, b) => a.started - b.started).map(({ name }) => name), [runs]),
@@ -44,9 +44,12 @@ function useColors(runs: readonly Run[], resolve: Runs["resolve"]): Pick<Runs, "
     );
     return {
       colorOf: (name) => picked.get(resolve(name)) ?? own.get(resolve(name)) ?? UNKNOWN_COLOR,
-      setColor(name, color) {
-        const others = entries.filter((entry) => runOf(entry) !== name);
-        setEntries(color ? [...others, `${name}:${color.slice(1)}`] : others);
+      setColors(colors) {
+        const others = entries.filter((entry) => !colors.has(runOf(entry)));
+        setEntries([
+          ...others,
+          ...[...colors].flatMap(([name, color]) => (color ? `${name}:${color.slice(1)}` : [])),
+        ]);
       },
     };
   }, [own, resolve, entries, setEntries]);

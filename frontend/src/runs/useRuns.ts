@@ -30,8 +30,8 @@ export interface Runs {
   param: readonly string[] | undefined;
   /** A "#rrggbb" colour. */
   colorOf(name: string): string;
-  /** Null restores the run's own colour. */
-  setColor(name: string, color: string | null): void;
+  /** Null restores a run's own colour. */
+  setColors(colors: ReadonlyMap<string, string | null>): void;
   /** Show exactly these runs. Clears the sidebar's filter if it would hide one of them. */
   select(names: Iterable<string>): void;
   /** Show every listed run, and those that start later. */

@@ -103,8 +103,9 @@ export function FilesCard({ files }: Pick<Overview, "files">) {
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ name, format, modified, size }) => (
-            <tr key={name}>
+          {shown.map(({ name, format, modified, size }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: Files of several folders may be alike in all else.
+            <tr key={index}>
               <td>{name}</td>
               <td>{format}</td>
               <td>{formatTime(modified)}</td>
