@@ -16,7 +16,7 @@ ROWS = [
 
 
 @click.command(help=__doc__)
-@click.option("--first-seed", default=100_000, show_default=True, help="The rules were tuned below 10,000.")
+@click.option("--first-seed", default=200_000, show_default=True, help="The rules were tuned on lower ones.")
 @click.option(
     "--seeds", default=300, show_default=True, help="For networks. Formulas get four times as many."
 )

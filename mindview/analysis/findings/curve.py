@@ -15,6 +15,7 @@ from mindview.readers.points import Points
 BLOCKS = 200
 MIN_BLOCK_POINTS = 5
 MAX_BLOCK_POINTS = 501
+SHORT_POINTS = 60  # With fewer, blocks are too coarse for a trend.
 MAD_TO_SIGMA = 1.4826
 
 Values = NDArray[np.float64]
@@ -96,7 +97,7 @@ class Curve(_Blocks):
     @functools.cached_property
     def trend(self) -> tuple[Values, int]:
         """The series without its noise, and how many points each value stands for."""
-        if self.count < 60:
+        if self.count < SHORT_POINTS:
             return running_median(self.values, -1, 1), 1
         reach = max(1, len(self.levels) // 50)
         return running_median(self.levels, -reach, reach), self.width

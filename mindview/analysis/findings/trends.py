@@ -3,7 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.analysis.findings.curve import Curve, Stack, Values, median, medians, medians_beside, noise_of
+from mindview.analysis.findings.curve import (
+    SHORT_POINTS,
+    Curve,
+    Stack,
+    Values,
+    median,
+    medians,
+    medians_beside,
+    noise_of,
+)
 from mindview.analysis.findings.model import Sign, quote
 from mindview.analysis.roles import Role
 from mindview.readers.points import Points
@@ -22,7 +31,7 @@ LEAST_LOST = 0.02  # Of its progress, for a loss to have diverged.
 
 def ends_well(stack: Stack, role: Role) -> NDArray[np.bool_]:
     """Which losses fell by far and end at their best level, above 0. No rule for trends need look at them."""
-    best, last = stack.levels.min(axis=1), stack.tail(0)
+    best, last = (stack.values if stack.count < SHORT_POINTS else stack.levels).min(axis=1), stack.tail(0)
     end = np.maximum(medians(stack.tail(0.05)), last.min(axis=1))
     if stack.count >= 2 * AVERAGED_POINTS:
         end = np.maximum(end, stack.tail(0.06).mean(axis=1))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 import jinja2
+import numpy as np
 from msgspec import Meta
 
 from mindview.analysis.cells import Cell, as_text
@@ -20,6 +21,7 @@ from mindview.logs.folder import Logs
 from mindview.queries.download import Download
 from mindview.queries.findings.events import events_of
 from mindview.queries.findings.findings import TrainingTags, ValidationTags, findings_now
+from mindview.queries.findings.pace import pace
 from mindview.queries.folder import loaded_runs
 from mindview.queries.report import charts
 from mindview.queries.runs.cells import Cells
@@ -27,6 +29,8 @@ from mindview.queries.runs.saved import notes
 from mindview.queries.runs.status import status
 from mindview.queries.runs.trainings import TrainingLogs, by_training, summary_of
 from mindview.readers.formats import natural_key
+from mindview.readers.points import Points
+from mindview.store.lines import Line
 from mindview.wording import encodable, plural
 
 Tags = Annotated[Sequence[str], Meta(description="The tags to draw. By default, those that matter most.")]
@@ -35,6 +39,8 @@ MIN_LINE_POINTS, MAX_LINE_POINTS = 60, 1000
 MAX_CHARTS = 24
 MAX_DRAWN = 200  # Trainings.
 MAX_EVENTS = 1000
+MAX_SLOWDOWNS, PACE_POINTS = 24, 400
+COLOURS = "4c78e8 ef7d22 1ba673 e0455e 9b62e0 19aecb c9a400 e36bbf 8a6a4f 7fb52e 7b8794 14708f"
 TABLE_METRICS = 4
 TABLE_COLUMNS = 6  # What fits on paper beside the names.
 
@@ -77,6 +83,7 @@ def write_report(
     main = [each for each in main_tags(counts) if each]
     tags = [each for each in dict.fromkeys(tag) if each in counts] or _by_interest(counts, main, found)
     drawn, left_out = _charts(view, trainings, tags, found, every_tag=bool(tag))
+    drawn += _slowdowns(view, found, names)
     configured = [row.hparams for row in rows.values() if row.hparams]
     settings = list(dict.fromkeys([*telling(configured), *differing(configured)]))
     cells, saved = Cells(view), notes(view).notes
@@ -86,8 +93,8 @@ def write_report(
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals |= {"plural": plural, "frame": charts}
-    environment.filters |= {"cell": _cell, "count": "{:,}".format}
+    environment.globals |= {"plural": plural, "frame": charts, "colours": COLOURS.split()}
+    environment.filters |= {"cell": _cell, "count": "{:,}".format, "colour": _colour}
     html = environment.get_template("report.html").render(
         title=", ".join(prefix or source.name for prefix, source in logs.sources.items()),
         written=time.strftime("%Y-%m-%d %H:%M %Z"),
@@ -128,7 +135,7 @@ def _charts(
     """The charts, and sentences on what they leave out."""
     marked: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
     for each in found:
-        if not each.replaced:
+        if not each.replaced and each.kind != "slowdown":
             marked[each.run, each.tag, each.line].append(each)
     faulty = {each.run for each in found}
     shown = sorted(sorted(enumerate(trainings), key=lambda pair: pair[1].name not in faulty)[:MAX_DRAWN])
@@ -158,6 +165,22 @@ def _charts(
     if len(trainings) > MAX_DRAWN:
         left_out.append(f"The charts show {MAX_DRAWN} of the trainings, and first those with findings.")
     return [charts.chart(tag, curves, max_points) for tag, curves in chosen.items()], left_out
+
+
+def _slowdowns(view: TrainingLogs, found: list[Finding], names: list[str]) -> list[charts.Chart]:
+    """A chart of the time per step, for the trainings that slowed down."""
+    curves = []
+    for finding in [each for each in found if each.kind == "slowdown"][:MAX_SLOWDOWNS]:
+        for each in pace(view, finding.run, finding.tag).lines:
+            if each.line == finding.line and each.by_step:
+                line = Line.of(Points(np.array(each.x), np.zeros(len(each.x)), np.array(each.seconds)))
+                label = view.label(view.training(finding.run))
+                curves.append(charts.Curve(label, names.index(finding.run), line, [finding]))
+    return [charts.chart("Time per step, in seconds", curves, PACE_POINTS)] if curves else []
+
+
+def _colour(style: int) -> int:
+    return style % len(COLOURS.split())
 
 
 def _cell(cell: Cell, digits: int | None = None) -> str:

@@ -56,3 +56,10 @@ def test_any_values_stay_within_the_frame():
         assert len(places) == np.isfinite(values).sum()
         assert ((places >= (charts.LEFT, charts.TOP)) & (places <= (charts.RIGHT, charts.BOTTOM))).all()
         assert bool(chart.marks) == (not np.isfinite(values).all())
+
+
+def test_a_slowdown_gets_a_chart_of_the_time_per_step(client):
+    html = client(SAMPLES / "trainings").get("/api/v1/report?run=run_03&tag=Loss/test").text
+    assert re.findall('<figure aria-label="([^"]*)"', html) == ["Loss/test", "Time per step, in seconds"]
+    seconds = readings(html)[1][1]
+    assert np.median(seconds[-50:]) > 3 * np.median(seconds[:50])
