@@ -49,7 +49,7 @@ def lost_score(curve: Curve, *, wanders: bool) -> Sign | None:
     trend, width = curve.trend
     peak = int(trend.argmax())
     top, noise = float(trend[peak]), noise_of(curve.values[: (peak + 2) * width])
-    start = min(float(trend[0]), median(curve.values[:3]))
+    start = min(float(trend[0]), median(curve.values[: 3 if peak > 1 or width > 1 else 1]))
     gain = top - start
     if gain <= 3 * noise or gain <= 0:
         return None

@@ -54,8 +54,8 @@ def is_fault(run: Subject, role: Role, spike: Spike) -> bool:
 def _surprised(run: Subject, sign: Sign) -> bool:
     """A critic's loss is a square, so a reward of a new size makes it leap. Only a vast leap is a fault."""
     values, axis = sign.points.values, run.axis(sign.points)
-    usual = np.abs(values[max(0, sign.first - context.REFERENCE_POINTS) : sign.first])
-    if values[sign.first : sign.last + 1].max() < AGENT_LEAP * median(usual):
+    earlier, peak = np.abs(values[: sign.first]), values[sign.first : sign.last + 1].max()
+    if peak < max(AGENT_LEAP * median(earlier[-context.REFERENCE_POINTS :]), 3 * earlier.max()):
         return True
     rewards = (run.series[tag] for tag in run.tags(Role.REWARD)[:MAX_COMPARED])
     return any(

@@ -135,20 +135,33 @@ def _time_was_lost(paces: Values, strides: Values, first: int, change: _Change) 
     before, after = (float(np.average(paces[part], weights=strides[part])) for part in parts)
     if change.slow > 8 * change.fast and after < SLOWER * before:
         return False  # What looks like a pause is the work of all the points that a buffer then wrote.
-    gap = change.slow - change.fast
-    if change.slow > 2 * change.fast and after - before > gap / 2:
+    if after > SLOWER * before:
         return True
     # Pauses can outweigh the steps in an average. They are apart from the steps if they are few, or go on.
+    gap = change.slow - change.fast
+    earlier, later = (_without_pauses(paces[part]) for part in parts)
+    if np.mean(paces[:first] > 3 * change.fast) > 0.42 and later <= 1.25 * earlier:  # Nearly half are slow.
+        return False
     paused, pauses = np.mean(paces[:first] > change.slow), np.mean(paces[first:] > change.slow + gap)
-    if after > SLOWER * before or paused < 0.1:
-        return True
-    earlier, later = (np.sort(paces[part])[:-LONG_PAUSES].mean() for part in parts)
-    return bool(paused < 2 * pauses and (paused < 0.45 or later > 1.25 * earlier))
+    return bool(paused < max(0.1, 2 * pauses) or (change.slow > 2 * change.fast and after - before > gap / 2))
+
+
+def _without_pauses(paces: Values) -> float:
+    return float(np.sort(paces)[: max(1, len(paces) - LONG_PAUSES)].mean())
+
+
+def _varies(values: Values) -> bool:
+    return len(np.unique(values)) >= 3
 
 
 def _learning_explains(agent: Agent, clock: Points, strides: Values, first: int, change: _Change) -> bool:
     """Steps take longer once a random warm-up gives way to updates, and as episodes get longer."""
-    began = clock.wall_times[first]
+    began, paces = clock.wall_times[first], np.diff(clock.wall_times) / strides
+    # Updates that wait for a batch of episodes fall in only some intervals, until the episodes change.
+    if np.mean(paces[:first] > 3 * change.fast) > 0.3 and any(
+        _varies(each.values) for each in agent.episodes
+    ):
+        return True
     earlier, moved = [], False
     for _, times, values in agent.episodes:
         at = int(times.searchsorted(began))
@@ -160,10 +173,10 @@ def _learning_explains(agent: Agent, clock: Points, strides: Values, first: int,
             before, after = median(values[at - third : at]), median(values[at:])
             moved |= bool(abs(after - before) > 0.2 * min(abs(before), abs(after)))
     for _, times, values in agent.losses:
-        earlier.append(len(np.unique(values[: times.searchsorted(began)])) >= 3)
+        earlier.append(_varies(values[: times.searchsorted(began)]))
     counts_environment_steps = median(strides) >= MIN_ENVIRONMENT_STRIDE or np.ptp(strides) > 10
     if not any(earlier):
         return True
-    low, high = np.percentile(np.diff(clock.wall_times[first:]) / strides[first:], [25, 75])
+    low, high = np.percentile(paces[first:], [25, 75])
     clean = change.sudden and change.slow >= 2 * change.fast and high < SLOWER * low
     return moved and not (counts_environment_steps and clean)

@@ -37,7 +37,8 @@ class Subject:
             if (role := roles[tag]) is _RATE:
                 self.rate = self.rate or points
             elif role is _VALIDATION or is_validation(tag):
-                series[tag] = without_final_evaluation(points)
+                placeholder = role is _VALIDATION and len(points.values) > 1 and not points.values[0]
+                series[tag] = without_final_evaluation(points.take(slice(int(placeholder), None)))
 
     def tags(self, *roles: Role) -> list[str]:
         return [tag for tag in self.series if self.roles[tag] in roles]

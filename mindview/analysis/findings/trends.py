@@ -92,6 +92,8 @@ def _divergence(curve: Curve, role: Role, outgrown_from: int) -> Sign | None:
         calm_below = best + 10 * size
     calm = np.flatnonzero(trend <= calm_below)
     left = int(calm[-1]) if len(calm) else lowest
+    if role is Role.UNSTEADY and end < curve.values[: left * width + 1].max():  # It has been there before.
+        return None
     driven = fall > abs(best) / 4 and lowest * width <= outgrown_from
     risen_points = max(1, curve.count - (left + 1) * width)
     if rise < (2.5 if driven else 2.5 + 14 / risen_points**0.5) * noise:

@@ -124,6 +124,16 @@ def test_a_fault_is_found_and_its_sentence_quotes_logged_values(name):
 
 
 HEALTHY = {
+    "a placeholder before the first evaluation": {
+        "val_loss": np.r_[0, decay(10, rate=1)],
+        "loss": decay(11, rate=3),
+    },
+    "a score that only ever fell": {"acc_mean_position": 3 + 40 / (1 + EPOCHS)},
+    "a critic that was as wrong before": {
+        "value_loss": np.where((STEPS < 3) | (STEPS > 990), 1e4, decay()),
+        "reward": STEPS,
+    },
+    "an agent's other measures": {"approx_kl": decay() + 50 * (STEPS == 500), "reward": STEPS},
     "a loss rounded to 0": {"loss": decay(floor=0, rate=20).round(4)},
     "a term that is switched off": {"loss": decay(), "distill_loss": np.where(STEPS < 500, decay(), 0)},
     "a task solved in the first epoch": {"epoch_loss": np.r_[7, 1e-3 + jitter(99, 1e-5)]},
