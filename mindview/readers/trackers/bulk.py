@@ -1,5 +1,6 @@
 """Parse a large block of tidy CSV by columns, many times faster than by rows and with the same result."""
 
+import io
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,9 @@ def parse(
     types = [DataType.string() if name in plan.texts else DataType.float64() for name in layout.columns]
     schema = Schema([Field(str(index), each, nullable=True) for index, each in enumerate(types)])
     try:
-        reader = read_csv(raw, schema, has_header=False, delimiter=layout.separator, batch_size=_CACHED_ROWS)
+        reader = read_csv(
+            io.BytesIO(raw), schema, has_header=False, delimiter=layout.separator, batch_size=_CACHED_ROWS
+        )
         [batch] = reader.read_all().combine_chunks().to_batches()
     except Exception:  # The library raises nothing narrower.
         return None

@@ -14,7 +14,8 @@ from mindview.readers.trackers.points import Points
 from mindview.readers.trackers.sqlite import Rows, Snapshots
 
 MAGIC = b"SQLite format 3\0"
-REMOTE_HEAD_BYTES = 1 << 20
+SCHEMA_BYTES = 1 << 20  # The first tables are defined within this.
+MAX_ASKED_BYTES = 16 << 20
 
 Spans = dict[Any, tuple[int, int]]  # The first and last rowid of each run.
 
@@ -72,7 +73,7 @@ class Run(NamedTuple):
 class DatabaseReader(Reader):
     changes = "database"
     point_columns: str  # Of `metrics`, as `add` gets them after the rowid.
-    signature: bytes  # Found in the schema, for a remote file, which cannot be asked.
+    signature: bytes  # Found in the schema.
 
     def run_column(self, database: Database) -> str | None:
         """The column of `metrics` that names the run, or None if the database is another program's."""
@@ -90,19 +91,22 @@ class DatabaseReader(Reader):
         raise NotImplementedError
 
     def recognise(self, file: LogFile) -> bool | str | None:
-        if not file.local:
-            return file.head(len(MAGIC)) == MAGIC and self.signature in file.head(REMOTE_HEAD_BYTES)
         if is_copy(file) or not MAGIC.startswith(file.head(len(MAGIC))):
             return False
-        database = self._database(file)
+        # Asking may take a copy, which another program's large database is not worth.
+        if not file.local or file.listed.size > MAX_ASKED_BYTES:
+            if self.signature not in file.head(SCHEMA_BYTES):
+                return False
+            if not file.local:
+                return True
         try:
-            if self.run_column(database):
+            if self.run_column(self._database(file)):
                 return True
         except Unfinished:
             return None
         except ValueError as error:
-            return self.signature in file.head(REMOTE_HEAD_BYTES) or f"SQLite cannot read it: {error}"
-        database.close()
+            return self.signature in file.head(SCHEMA_BYTES) or f"SQLite cannot read it: {error}"
+        file.shared.pop((type(self), file.listed.path), None)
         return False
 
     def _database(self, file: LogFile) -> Database:

@@ -82,7 +82,7 @@ def make_plan(sample: Sample, step: str | None) -> Plan:
 def unread_dates(sample: Sample, plan: Plan) -> tuple[str, str] | None:
     """A column of dates that could be read in more than one way, and its first cell."""
     firsts = ((name, str(column(sample, name)[0])) for name in plan.texts if _TIME.fullmatch(plain(name)))
-    return None if plan.time else next((each for each in firsts if _DATE.search(each[1])), None)
+    return None if plan.time else next((each for each in firsts if _DATE.search(each[1][:60])), None)
 
 
 def prefixed(prefix: object, values: dict[str, float]) -> dict[str, float]:

@@ -76,7 +76,7 @@ class Snapshots:
                 time.sleep(0.001)
         return found
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._open:
             self._open[2]()
             self._open = None
@@ -93,7 +93,7 @@ class Snapshots:
         private = bool(before.wal.size or before.journal.size)
         try:
             if not self._open or self._open[0] != before:
-                self.close()
+                self._close()
                 uri = (
                     self._copy(before) if private else f"{quote(os.fsencode(self.path))}?immutable=1&mode=ro"
                 )
@@ -103,13 +103,13 @@ class Snapshots:
                 self._open = before, connection, weakref.finalize(self, connection.close)
             found = _query(self._open[1], sql, arguments)
         except sqlite3.Error as error:
-            self.close()
+            self._close()
             if self._stamps() == before:
                 raise ValueError(str(error)) from None
             return None
         if private or self._stamps()[::2] == before[::2]:
             return found
-        self.close()
+        self._close()
         return None
 
     def _copy(self, stamps: _Stamps) -> str | None:

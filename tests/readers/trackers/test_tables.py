@@ -262,7 +262,7 @@ NUMBERS = st.one_of(
 ODD = st.sampled_from(["NA", " 1", "x", "1_0", '"1"', "1,2", "\n", "#", "\r", "0x10", "1e", "2.5", "\xe9"])
 
 
-@settings(max_examples=40)
+@settings(max_examples=settings().max_examples // 3)
 @given(
     rows=st.lists(
         st.tuples(st.integers(-5, 10**6).map(str), NUMBERS, NUMBERS, NUMBERS), min_size=1, max_size=30

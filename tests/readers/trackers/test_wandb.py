@@ -120,7 +120,7 @@ VALUES = st.one_of(st.floats(), st.floats(), st.integers())
 ODD = st.sampled_from([True, None, "1", "NaN", [1, 2], {"b": 1}, 10**400, "x" * 130])
 
 
-@settings(max_examples=40)
+@settings(max_examples=settings().max_examples // 3)
 @given(
     rows=st.lists(
         st.dictionaries(st.sampled_from(["a", "a.b", "é\x81", "k" * 130]), VALUES), min_size=1, max_size=8
