@@ -111,7 +111,7 @@ GRAPH_FORMATS = {
         "graphdef:read",
         {
             ("tensorboard", "graph"): "graphdef:from_event",
-            ("tensorboard", "meta_graph"): "graphdef:from_meta_graph",
+            ("tensorboard", "meta_graph"): "saved_model:from_meta_graph",
             ("tensorboard", "run_metadata"): "graphdef:from_run_metadata",
         },
         "text_forms:read_graphdef",
@@ -120,7 +120,7 @@ GRAPH_FORMATS = {
         "SavedModel",
         r"^saved_model\.pb(txt)?$",
         _is_saved_model,
-        "graphdef:read_saved_model",
+        "saved_model:read",
         text_importer="text_forms:read_saved_model",
     ),
     "anf": GraphFormat(

@@ -13,7 +13,7 @@ from mindview.proto import graphdef_pb2
 from mindview.queries.graphs.summary import summarise
 from mindview.readers.wire import fields
 from tests.support import field, makers
-from tests.support.makers import chain, onnx_model, read
+from tests.support.makers import Op, chain, onnx_model, read
 
 RELU = "net (float[2] x) => (float[2] y) { y = Relu(x) }"
 NODES = """######################################################################
@@ -80,6 +80,18 @@ def test_signatures_name_the_ports_of_a_saved_model(tmp_path):
     summary = summary_of(tmp_path, model.SerializeToString())
     assert (summary.ops, summary.inputs, summary.warnings) == (3, {"features": "float32[2, 4]"}, [])
     assert summary.outputs == {"scores": "float32[?]", "other/scores": "float32[?]"}
+
+
+def test_a_saved_model_counts_one_signature_at_the_fixed_batch(tmp_path):
+    x, w = Op("x", "Data", shape=(-1, 4)), Op("w", "VariableV2", shape=(4, 3))
+    ops = [x, w, *(Op(name, "MatMul", [x, w], (-1, 3)) for name in ("serve", "serving_default"))]
+    model = graphdef_pb2.SavedModel()
+    meta = model.meta_graphs.add(graph_def=graphdef_pb2.Graph.FromString(makers.graphdef(ops)))
+    for op in ops[2:]:
+        meta.signature_def[op.name].inputs["features"].name = "x:0"
+        meta.signature_def[op.name].outputs["scores"].name = f"{op.name}:0"
+    summary = summarise(Explorer(read(tmp_path, model.SerializeToString())), ["features:5,4"])
+    assert (summary.weights, summary.flops) == (12, 2 * 5 * 12)
 
 
 def test_every_element_type_of_the_onnx_library_has_its_name():

@@ -1,4 +1,4 @@
-"""Import GraphDefs, from TensorFlow and from PyTorch's `add_graph`, whatever message wraps them."""
+"""Import GraphDefs, from TensorFlow and from PyTorch's `add_graph`."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from mindview.graphs.importers.logs import string_of
 from mindview.graphs.importers.readable import Verbatim, halves, show, show_tensor
 from mindview.graphs.importers.slim import parse_slim
 from mindview.graphs.importers.torch_trace import tidy_trace
-from mindview.graphs.model import CONTROL, FACTS, Decoder, Edge, Facts, Graph, Kind, Node, Tensor
+from mindview.graphs.model import CONTROL, Decoder, Edge, Facts, Graph, Kind, Node, Tensor
 from mindview.proto import graphdef_pb2, tensorboard_pb2
 
 DTYPES = {
@@ -22,7 +22,6 @@ DTYPES = {
 }  # fmt: skip
 _REFERENCE_TYPES = 100  # Added to the dtype of a TF1 variable.
 _SHAPES = "_output_shapes"
-_DEFAULT_SIGNATURE = "serving_default"
 _VARIABLES = frozenset({"VarHandleOp", "VariableV2", "Variable"})
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("Placeholder", "PlaceholderV2", "_Arg", "_DeviceArg", "IO Node"), "input"),
@@ -40,17 +39,8 @@ def read(file: BinaryIO) -> Graph:
     return _build(parse_slim(file, graphdef_pb2.Graph))
 
 
-def read_saved_model(file: BinaryIO) -> Graph:
-    meta_graphs = parse_slim(file, graphdef_pb2.SavedModel).meta_graphs
-    return _build_served(meta_graphs[0] if meta_graphs else graphdef_pb2.MetaGraph(), "saved_model")
-
-
 def from_event(payload: bytes) -> Graph:
     return _build(graphdef_pb2.Graph.FromString(payload))
-
-
-def from_meta_graph(payload: bytes) -> Graph:
-    return _build_served(graphdef_pb2.MetaGraph.FromString(payload), "graphdef")
 
 
 def from_run_metadata(value: bytes) -> Graph:
@@ -67,47 +57,14 @@ def from_run_metadata(value: bytes) -> Graph:
 
 
 def _build(graph: graphdef_pb2.Graph, others: Sequence[graphdef_pb2.Graph] = ()) -> Graph:
-    builder, op_types = _assemble(graph, others), None
+    builder, op_types = assemble(graph, others), None
     if len(builder.bodies) == 1 and any(node.op == "IO Node" for node in builder.nodes):
         op_types = Counter(node.op for node in builder.nodes)
         tidy_trace(builder)
     return builder.finish("graphdef", {}, graph, op_types)
 
 
-def _build_served(meta_graph: graphdef_pb2.MetaGraph, format: str) -> Graph:
-    builder = _assemble(meta_graph.graph_def, ())
-    signatures = {key: each for key, each in meta_graph.signature_def.items() if not key.startswith("__")}
-    if signatures:
-        _name_ports(builder, signatures)
-    return builder.finish(format, {"signatures": show(", ".join(sorted(signatures)))}, meta_graph.graph_def)
-
-
-def _name_ports(builder: Builder, signatures: Mapping[str, graphdef_pb2.MetaGraph.Signature]) -> None:
-    """The default signature's names stand alone, and those of the others follow their signature's."""
-    nodes = builder.nodes
-    values = Values(lambda name: _resolve(builder, values, name))
-    values.update({node.name: Edge(index) for index, node in enumerate(nodes) if not node.subgraph})
-    for key in sorted(signatures, key=lambda key: (key != _DEFAULT_SIGNATURE, key)):
-        prefix = f"{key}/" * (key != _DEFAULT_SIGNATURE and len(signatures) > 1)
-        for name, port in sorted(signatures[key].inputs.items()):
-            if (edge := values[port.name]) and not (node := nodes[edge.node]).port:
-                node.kind, node.port = "input", prefix + name
-                if node.output(0).shape is None and port.HasField("tensor_shape"):
-                    node.raw, node.decoder = Facts((_port_type(port),), node.attrs), FACTS
-        for name, port in sorted(signatures[key].outputs.items()):
-            edge = builder.add_value(builder.bodies[0], "output", prefix + name, Facts((_port_type(port),)))
-            nodes[edge.node].inputs = values.edges([port.name])
-    for index, node in enumerate(nodes):
-        if node.kind == "input" and not node.subgraph and not node.port:  # Such as the saver's file name.
-            builder.adopt(index, "constant")
-
-
-def _port_type(port: graphdef_pb2.MetaGraph.Port) -> Tensor:
-    dtype = _dtype(port.dtype)
-    return _tensor(dtype, port.tensor_shape) if port.HasField("tensor_shape") else Tensor(dtype)
-
-
-def _assemble(graph: graphdef_pb2.Graph, others: Sequence[graphdef_pb2.Graph]) -> Builder:
+def assemble(graph: graphdef_pb2.Graph, others: Sequence[graphdef_pb2.Graph]) -> Builder:
     functions = {item.signature.name: item for each in (*others, graph) for item in each.library.function}
     builder, decoder = Builder("", graph), _Nodes()
     spare = [(number, f"other_traces/{number}", other) for number, other in enumerate(others, 1)]
@@ -123,7 +80,7 @@ def _add_body(builder: Builder, body: Body, decoder: Decoder) -> int:
     """Returns the index of its first node."""
     nodes, number, function = builder.nodes, body.number, body.content
     is_function = isinstance(function, graphdef_pb2.Function)
-    values = Values(lambda name: _resolve(builder, values, name))
+    values = Values(lambda name: resolve(builder, values, name))
     if is_function:
         body.take(_add_arguments(builder, body, values))
     protos = function.node_def if is_function else function.node
@@ -154,8 +111,8 @@ def _add_arguments(builder: Builder, body: Body, values: Values) -> list[int]:
     for position, argument in enumerate(function.signature.input_arg):
         attrs = function.arg_attr.get(position)
         shapes = attrs.attr[_SHAPES].list.shape if attrs and _SHAPES in attrs.attr else ()
-        dtype = _dtype(argument.type)
-        tensor = _tensor(dtype, shapes[0]) if shapes else Tensor(dtype)
+        dtype = dtype_of(argument.type)
+        tensor = shaped(dtype, shapes[0]) if shapes else Tensor(dtype)
         edge = values[argument.name] = builder.add_value(
             body, "input", argument.name, Facts((tensor,), {"argument": str(position)})
         )
@@ -163,7 +120,7 @@ def _add_arguments(builder: Builder, body: Body, values: Values) -> list[int]:
     return indices
 
 
-def _resolve(builder: Builder, values: Values, reference: str) -> Edge | None:
+def resolve(builder: Builder, values: Values, reference: str) -> Edge | None:
     """Read `^node`, `node:2`, or in a function `node:argument:2`."""
     name, _, number = reference.rpartition(":")
     if reference.startswith("^"):
@@ -216,14 +173,16 @@ def _classify(builder: Builder) -> None:
 
 def _looks_like_weights(constant: graphdef_pb2.Node) -> bool:
     value = constant.attr.get("value")
-    return value is not None and "float" in _dtype(value.tensor.dtype) and bool(value.tensor.tensor_shape.dim)
+    return (
+        value is not None and "float" in dtype_of(value.tensor.dtype) and bool(value.tensor.tensor_shape.dim)
+    )
 
 
-def _dtype(number: int) -> str:
+def dtype_of(number: int) -> str:
     return DTYPES.get(number % _REFERENCE_TYPES, "")
 
 
-def _tensor(dtype: str, shape: tensorboard_pb2.Shape) -> Tensor:
+def shaped(dtype: str, shape: tensorboard_pb2.Shape) -> Tensor:
     if shape.unknown_rank:
         return Tensor(dtype, unranked=True)
     return Tensor(dtype, tuple(dim.size if dim.size >= 0 else None for dim in shape.dim[:]))
@@ -235,7 +194,7 @@ def _output_dtypes(node: graphdef_pb2.Node) -> list[str]:
     if node.op == "Where":
         return ["int64"]
     value = next((node.attr[key] for key in _DTYPE_ATTRS if key in node.attr), None)
-    return [] if value is None else [_dtype(number) for number in value.list.type or [value.type]]
+    return [] if value is None else [dtype_of(number) for number in value.list.type or [value.type]]
 
 
 def _plain(key: str, content: Any) -> Any:
@@ -243,15 +202,15 @@ def _plain(key: str, content: Any) -> Any:
         case "list":
             return [_plain(field.name, item) for field, items in content.ListFields() for item in items]
         case "type":
-            return Verbatim(_dtype(content) or f"type {content}")
+            return Verbatim(dtype_of(content) or f"type {content}")
         case "shape":
-            return Verbatim(_tensor("", content))
+            return Verbatim(shaped("", content))
         case "func":
             return Verbatim("function")  # Its name ends in a counter, and the graph shows its body.
         case "tensor":
             lists = (items for field, items in content.ListFields() if field.name.endswith("_val"))
             raw = content.tensor_content or halves(content.half_val)
-            return show_tensor(_tensor(_dtype(content.dtype), content.tensor_shape), raw, next(lists, ()))
+            return show_tensor(shaped(dtype_of(content.dtype), content.tensor_shape), raw, next(lists, ()))
     return content
 
 
@@ -285,7 +244,7 @@ class _Nodes(Decoder):
         if not shapes:
             return tuple(map(Tensor, dtypes))
         dtypes += [""] * (len(shapes) - len(dtypes))
-        return tuple(map(_tensor, dtypes, shapes))
+        return tuple(map(shaped, dtypes, shapes))
 
     def _read_attrs(self, raw: graphdef_pb2.Node) -> Mapping[str, str]:
         attrs: dict[str, str] = {}

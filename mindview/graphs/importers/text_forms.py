@@ -12,7 +12,7 @@ from google.protobuf import json_format, text_format
 from google.protobuf.message import Message
 
 from mindview.errors import BadInput, TooLarge
-from mindview.graphs.importers import graphdef, onnx
+from mindview.graphs.importers import graphdef, onnx, saved_model
 from mindview.graphs.importers.text import MAX_DEPTH
 from mindview.graphs.model import Graph
 from mindview.proto import graphdef_pb2
@@ -32,7 +32,7 @@ def read_graphdef(file: BinaryIO) -> Graph:
 
 
 def read_saved_model(file: BinaryIO) -> Graph:
-    return _import(_parse(_number_types(_text(file)), graphdef_pb2.SavedModel()), graphdef.read_saved_model)
+    return _import(_parse(_number_types(_text(file)), graphdef_pb2.SavedModel()), saved_model.read)
 
 
 def read_onnx(file: BinaryIO) -> Graph:
