@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_scalars import card, chart, in_url, saved, spot
 from tests.support import SESSION_START, START_TIME, Log, curve
+from tests.support.trackers import unpack
 from tests.support.writing import session
 
 
@@ -132,6 +133,10 @@ def test_old_links_and_what_the_user_left_alone(project, serve, page):
     expect(page.get_by_text("2 of 3")).to_be_visible()
     expect(page.get_by_role("checkbox", name="version_1")).to_have_css("color", "rgb(255, 0, 0)")
 
+    page.goto(f"{url}?x_tag=epoch_loss&open=validation/epoch_loss")
+    chart(page, "validation/epoch_loss").hover()
+    expect(page.get_by_role("columnheader", name="x: validation/epoch_loss")).to_be_visible()
+
     page.goto(f"{url}?hide=version_0&focus=version_0&open=val_loss")
     expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(2)
     page.keyboard.press("Escape")
@@ -171,3 +176,12 @@ def test_cut_names_stay_apart_and_a_marker_stands_clear_of_its_peak(tmp_path, se
     page.mouse.move(marker["x"] + marker["width"] / 2, marker["y"] + 80)
     peak = chart(page, "loss").locator("circle").bounding_box()
     assert marker["y"] + marker["height"] < peak["y"] + peak["height"] / 2 - 4
+
+
+def test_a_chart_starts_on_the_axis_that_its_writer_declared(tmp_path, serve, page):
+    unpack("wandb_basic", tmp_path)
+    page.goto(f"{serve(tmp_path).url}?tags=val/acc")
+    expect(chart(page, "val/acc")).to_contain_text("epoch")
+    card(page, "val/acc").get_by_role("button", name="More").click()
+    page.get_by_role("menuitemcheckbox", name="epoch in place of steps").click()
+    expect(chart(page, "val/acc")).not_to_contain_text("epoch")

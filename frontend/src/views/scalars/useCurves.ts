@@ -1,8 +1,11 @@
 /** Ask for the curves of one chart. */
+
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useContext, useRef } from "react";
+import { useApi } from "@/api/useApi";
 import type { Zoom } from "@/charts/line/model";
 import { useDebounced, useSame } from "@/lib/hooks";
+import { resolveTag } from "@/runs/resolveTag";
 import { useRuns } from "@/runs/useRuns";
 import type { ChartSpec } from "./charts";
 import { type Choices, type CurveRequest, fetchCurves } from "./curves";
@@ -34,6 +37,17 @@ export function useChartRuns(
   return own ? { selected: own, param: own } : { selected, param };
 }
 
+/** Where a link's x axis stands for both of Keras's halves, a chart takes its own. */
+function useResolved(xTag: string, chart: ChartSpec, run: readonly string[] | undefined): string {
+  const known = useApi("/tags", { run }, { enabled: xTag !== "" }).data?.tags;
+  if (!xTag || !known) return xTag;
+  const halves = resolveTag(
+    xTag,
+    known.map(({ tag }) => tag),
+  );
+  return halves.find((half) => half.split("/")[0] === chart.tags[0]?.split("/")[0]) ?? halves[0];
+}
+
 export function useCurves(
   chart: ChartSpec,
   full: boolean,
@@ -44,7 +58,8 @@ export function useCurves(
   const { ready, baseline } = useRuns();
   const { param, selected } = useChartRuns(chart, full);
   const grouping = useContext(GroupingContext);
-  const { axis, tag: xTag } = settings.useXAxis();
+  const { axis, tag } = settings.useXAxis();
+  const xTag = useResolved(tag, chart, param);
   const [smoothing] = settings.useSmoothing();
   const [drawAll] = settings.useDrawAll();
   const focus = settings.useFocus();
