@@ -3,6 +3,7 @@ import math
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from benchmarks.trainings.judge import findings_in
 from mindview.analysis.roles import training_siblings
@@ -101,3 +102,15 @@ def test_a_growing_run_is_examined_with_pauses(tmp_path, load, monkeypatch):
         findings(logs)
         findings(logs)
     assert list(filter(None, rests)) == [query.PAUSE_FACTOR]
+
+
+@pytest.mark.parametrize(
+    "name", ["bursty-clock", "rl-random-warmup", "loss-drops-to-zero", "best-value-in-message"]
+)
+def test_cases_made_after_public_logs(load, name):
+    expected = json.loads((SAMPLES / "cases" / name / "expected.json").read_text())["expected"]["findings"][
+        "run"
+    ]
+    for finding, fault in zip(findings(load(SAMPLES / "cases" / name)).findings, expected, strict=True):
+        assert (finding.kind, finding.tag) == (fault["kind"], fault["tag"])
+        assert fault["step_range"][0] <= finding.step <= fault["step_range"][1]
