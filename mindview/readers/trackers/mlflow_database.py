@@ -4,6 +4,8 @@ import math
 import sys
 from collections import defaultdict
 
+import numpy as np
+
 from mindview.readers.records import Facts
 from mindview.readers.settings import text
 from mindview.readers.trackers import mlflow
@@ -12,7 +14,9 @@ from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.points import Points
 from mindview.readers.trackers.sqlite import Rows
 
-_INFINITIES = {sys.float_info.max: math.inf, -sys.float_info.max: -math.inf}  # As MLflow stores them.
+# SQLite lets any column hold any type. A row that is not valid gets no tag, and a NaN no value.
+_IS_VALID = "typeof(key) = 'text' AND typeof(step) = 'integer' AND typeof(value) = 'real'"
+_COLUMNS = (2, np.int64), (3, np.float64), (4, np.float64)
 _RUNS = """
     SELECT CAST(run_uuid AS TEXT), r.name, status, start_time, end_time, experiment_id, e.name
     FROM runs r JOIN experiments e USING (experiment_id)
@@ -22,7 +26,10 @@ _TEXTS = "CAST(key AS TEXT), CAST(coalesce(value, '') AS TEXT)"
 
 
 class MlflowDatabase(DatabaseReader):
-    point_columns = "key, step, timestamp, value, is_nan"
+    point_columns = (
+        f"CASE WHEN {_IS_VALID} THEN key END, step, CAST(coalesce(timestamp, 0) AS REAL),"
+        " CASE WHEN NOT is_nan THEN value END"
+    )
     signature = b"run_uuid"
 
     def run_column(self, database: Database) -> str | None:
@@ -56,12 +63,12 @@ class MlflowDatabase(DatabaseReader):
         return updated(facts, settings={text(name): mlflow.parameter(value) for name, value in logged})
 
     def add(self, points: Points, rows: Rows) -> list[int]:
-        invalid = []
-        for rowid, key, step, milliseconds, value, is_nan in rows:
-            if type(step) is type(milliseconds) is int and type(value) is float and type(key) is str:
-                points.add(
-                    step, milliseconds / 1000, {key: math.nan if is_nan else _INFINITIES.get(value, value)}
-                )
-            else:
-                invalid.append(rowid)
+        by_tag: dict[str | None, Rows] = defaultdict(list)
+        for row in rows:
+            by_tag[row[1]].append(row)
+        invalid = [row[0] for row in by_tag.pop(None, ())]
+        for tag, own in by_tag.items():
+            steps, milliseconds, values = (np.array([row[at] for row in own], kind) for at, kind in _COLUMNS)
+            values[np.abs(values) == sys.float_info.max] *= math.inf  # As MLflow stores the infinities.
+            points.extend(str(tag), (steps, milliseconds / 1000, values))
         return invalid

@@ -22,7 +22,7 @@ from mindview.readers.settings import text
 
 PATIENCE_SECONDS = 2.0  # For a moment in which the writer is not committing.
 MAX_QUERY_SECONDS = 60.0
-PAGE_ROWS = 100_000
+PAGE_ROWS = 8000
 MIN_PAGE_ROWS = 500
 
 Rows = list[tuple[Any, ...]]

@@ -16,9 +16,9 @@ from mindview.readers.trackers.fragments import BLOCK_BYTES, FramedReader, Inter
 from mindview.readers.trackers.points import MAX_TAGS, leaves, number, numbers, parse_json, whole
 from mindview.readers.trackers.wandb_rows import OWN_KEYS, PlainRows
 
-_FEW_ROWS, _ROWS_AT_ONCE = 16, 1024
-# Summaries repeat the history, in twice as many records. Their key follows the counter's field.
-_is_a_summary = re.compile(rb"(?:\x08[\x80-\xff]*[\0-\x7f])?\x1a").match
+_FEW_ROWS, _ROWS_AT_ONCE = 16, 512
+# The key of a history or a summary, which follows the counter's field. Nearly all records are one of these.
+_common_key = re.compile(rb"(?:\x08[\x80-\xff]*[\0-\x7f])?(?:\x1a|(\x12))").match
 _OUTPUTS = "output", "old_output", "logged_line"
 
 
@@ -58,21 +58,22 @@ class _Run(Interpreter):
     def __init__(self, file: LogFile) -> None:
         super().__init__(file)
         self._plain = PlainRows()
-        self._waiting: list[tuple[int, wandb_pb2.History]] = []
+        self._waiting: list[tuple[int, bytes]] = []
 
     def take(self, offset: int, record: bytes) -> None:
-        if _is_a_summary(record):
-            return
+        if key := _common_key(record):
+            if not key.lastindex:
+                return  # A summary only repeats the history.
+            if b"_type" not in record:
+                self._waiting.append((offset, record))
+                if len(self._waiting) == _ROWS_AT_ONCE:
+                    self._add_waiting()
+                return
         parsed = wandb_pb2.Record.FromString(record)
         what = parsed.WhichOneof("what")
         if what == "history":
-            has_media = b"_type" in record
-            if has_media or len(self._waiting) == _ROWS_AT_ONCE:
-                self._add_waiting()
-            if has_media:
-                self._history(offset, parsed.history)
-            else:
-                self._waiting.append((offset, parsed.history))
+            self._add_waiting()
+            self._history(offset, parsed.history)
         elif what in _OUTPUTS:
             # One item stands for all the output of a block, as a progress bar writes millions of records.
             if self.state != (block := b"%d" % (offset // BLOCK_BYTES)):
@@ -87,10 +88,10 @@ class _Run(Interpreter):
 
     def _add_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
-        if len(waiting) < _FEW_ROWS or not self._plain.add(self.points, [row.items for _, row in waiting]):
-            for offset, history in waiting:
+        if len(waiting) < _FEW_ROWS or not self._plain.add(self.points, [record for _, record in waiting]):
+            for offset, record in waiting:
                 try:
-                    self._history(offset, history)
+                    self._history(offset, wandb_pb2.Record.FromString(record).history)
                 except (ValueError, DecodeError):
                     self.skip(offset)
 

@@ -5,10 +5,10 @@ and one JSON array give what parsing each item would, several times faster.
 """
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from google.protobuf.message import DecodeError
+from numpy.typing import NDArray
 
 from mindview.proto import wandb_pb2
 from mindview.readers.settings import text
@@ -16,8 +16,10 @@ from mindview.readers.trackers.points import MAX_TAGS, Points, parse_json
 
 OWN_KEYS = "_step", "_timestamp", "_runtime", "_wandb"
 
-_STEP, _TIME = 0, 1
+_STEP, _TIME, _END = 0, 1, len(OWN_KEYS)
 _JSON_FIELD = b"\x82\x01"
+_END_KEY = b"\0"  # No item starts so.
+_END_RECORD = wandb_pb2.Record(history={"items": [_END_KEY + _JSON_FIELD + b"0"]}).SerializeToString()
 _LENGTHS = bytes(range(32))
 _OF_NUMBERS = b"0123456789+-.eE,NaInfity"
 _EXACT_STEPS = 2.0**53
@@ -25,10 +27,8 @@ _EXACT_STEPS = 2.0**53
 
 class PlainRows:
     def __init__(self) -> None:
-        self._tags = {tag: number for number, tag in enumerate(OWN_KEYS)}
-        self._numbers: dict[
-            bytes, int
-        ] = {}  # Of the tags, by the bytes of an item that come before its JSON.
+        self._tags: dict[str | None, int] = {tag: n for n, tag in enumerate([*OWN_KEYS, None])}
+        self._numbers = {_END_KEY: _END}  # Of the tags, by the bytes of an item that come before its JSON.
 
     def _learn(self, key: bytes) -> None:
         item = wandb_pb2.Item.FromString(key)
@@ -38,23 +38,32 @@ class PlainRows:
             raise ValueError
         self._numbers[key] = self._tags.setdefault(".".join(path), len(self._tags))
 
-    def add(self, points: Points, rows: Sequence[Sequence[bytes]]) -> bool:
-        """Add all of the rows, each a list of items, or return False and add none."""
-        lengths = [len(row) for row in rows]
-        halves = _JSON_FIELD.join(chain.from_iterable(rows)).split(_JSON_FIELD)
+    def _cells(self, records: Sequence[bytes]) -> tuple[NDArray[np.uint16], NDArray[np.float64]]:
+        """Each item's tag and value, with the end of each row as an item."""
+        # Messages that follow each other are parsed as one, with their lists joined.
+        items = wandb_pb2.Record.FromString(_END_RECORD.join([*records, b""])).history.items
+        halves = _JSON_FIELD.join(items).split(_JSON_FIELD)
         keys, digits = halves[::2], b",".join(halves[1::2]).translate(None, _LENGTHS)
-        if len(halves) != 2 * sum(lengths) or digits.translate(None, _OF_NUMBERS):
-            return False
+        if len(halves) != 2 * len(items) or digits.translate(None, _OF_NUMBERS):
+            raise ValueError
         try:
-            for key in set(keys).difference(self._numbers):
+            tags = np.fromiter(map(self._numbers.__getitem__, keys), np.uint16, len(keys))
+        except KeyError:
+            for key in [key for key in dict.fromkeys(keys) if key not in self._numbers]:
                 self._learn(key)
-            values = np.array(parse_json(b"[%b]" % digits), np.float64)
+            return self._cells(records)
+        return tags, np.array(parse_json(b"[%b]" % digits), np.float64)
+
+    def add(self, points: Points, records: Sequence[bytes]) -> bool:
+        """Add the rows of all these history records, or return False and add none."""
+        try:
+            tags, values = self._cells(records)
         except (ValueError, OverflowError, DecodeError):
             return False
-        tags = np.fromiter(map(self._numbers.__getitem__, keys), np.uint16, len(keys))
-        row_of, every_row = np.repeat(np.arange(len(rows)), lengths), np.arange(len(rows))
-        if len(values) != len(keys) or not all(
-            np.array_equal(row_of[tags == own], every_row) for own in (_STEP, _TIME)
+        ends, every_row = tags == _END, np.arange(len(records))
+        row_of = np.cumsum(ends) - ends
+        if len(values) != len(tags) or not all(
+            np.array_equal(row_of[tags == own], every_row) for own in (_STEP, _TIME, _END)
         ):
             return False
         steps, times = values[tags == _STEP], values[tags == _TIME]
@@ -66,8 +75,9 @@ class PlainRows:
         names, starts = list(self._tags), np.flatnonzero(np.r_[True, tags[1:] != tags[:-1]]).tolist()
         whole_steps, wall_times = steps.astype(np.int64)[row_of], times[row_of]
         for start, stop in zip(starts, [*starts[1:], len(tags)], strict=True):
-            if tags[start] >= len(OWN_KEYS):
+            if tags[start] > _END:
                 points.extend(
-                    names[tags[start]], (whole_steps[start:stop], wall_times[start:stop], values[start:stop])
+                    str(names[tags[start]]),
+                    (whole_steps[start:stop], wall_times[start:stop], values[start:stop]),
                 )
         return True

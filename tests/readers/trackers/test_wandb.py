@@ -141,6 +141,12 @@ def test_reading_many_rows_at_once_gives_what_reading_each_does(rows, odd, tmp_p
     assert answers[0] == answers[1]
 
 
+def test_plain_rows_are_read_at_once(tmp_path, load, monkeypatch):
+    monkeypatch.delattr(wandb._Run, "_history")
+    write(tmp_path / "run-a.wandb", framed(history(step, loss=step / 4) for step in range(600)))
+    assert curves(load(tmp_path)) == {"loss": spelt((step, step / 4) for step in range(600))}
+
+
 def test_a_later_setting_replaces_its_whole_branch(tmp_path, load):
     def config(**changes):
         return wandb_pb2.Record(config=changes).SerializeToString()
