@@ -157,6 +157,10 @@ def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]])
         low, high = int(steps.min()), int(steps.max())
     step, last_step, wall_time = steps.item(first), steps.item(last), points.wall_times.item(first)
     if replaced := run.resumed_at is not None:
-        message += f" A resume from step {run.resumed_at:,} has since replaced these points."
+        message += (
+            " A later write of that step has replaced it."
+            if last_step == run.resumed_at
+            else f" A resume from step {run.resumed_at:,} has since replaced these points."
+        )
     place = low, high, last_step, wall_time, event, line, run.job, by_step, replaced
     return Finding(run.name, tag, kind, step, message, *place)

@@ -139,18 +139,22 @@ class Training(Run):
             if part.run.has(logged, kind)
         ]
 
-    def origin(self, tag: str, step: int | None = None, kind: str = "scalar") -> tuple[str, str]:
-        """The run and the tag under which the point at a step was logged, or else the last point."""
-        origins = self.origins(tag, kind) or [(self, tag)]
+    def origin(self, tag: str, step: int | None = None, wall_time: float = 0) -> tuple[str, str]:
+        """The run and the tag under which the point at a step was logged, or else the last point.
+
+        Its time tells a point that a resume replaced from the one in its place.
+        """
+        origins = self.origins(tag) or [(self, tag)]
         begun = [
             (run, logged)
             for run, logged in origins
             if any(
                 line.count and not line.is_metric and (step is None or line.first_step <= step)
-                for line in run.lines(logged, kind=kind)
+                for line in run.lines(logged)
             )
         ]
-        run, logged = (begun or origins)[-1]
+        then = [(run, logged) for run, logged in begun if run.times and run.times[0] <= wall_time]
+        run, logged = (then or begun or origins)[-1]
         return run.name, logged
 
     def left_out(self) -> list[str]:

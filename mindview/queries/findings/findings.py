@@ -13,8 +13,10 @@ from mindview.analysis.findings.examine import examine
 from mindview.analysis.findings.model import Finding
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import Overrides, Role, training_siblings
+from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
 from mindview.queries.findings.checkpoints import Finder
+from mindview.queries.findings.joined import as_logged, whole_trainings
 from mindview.queries.findings.subjects import subjects_of
 from mindview.store.run import Run
 
@@ -98,11 +100,18 @@ def findings_now(
 ) -> FindingList:
     overrides = Overrides(frozenset(train_tag), frozenset(val_tag))
     runs, everything, finder = logs.runs(run), logs.snapshot().runs, Finder(logs)
-    cases = [_case(each, everything, overrides) for each in runs if each.state == "CACHED" and each.points]
+    checked = [each for each in runs if each.state == "CACHED" and each.points]
+    whole = whole_trainings(logs, checked, [*train_tag, *val_tag])
+    judged = dict.fromkeys(whole.get(each.name, each) for each in checked)
+    cases = [_case(each, everything, overrides) for each in judged]
     results = [result for batch in _batches(cases) for result in _check(logs, batch, overrides, finder)]
     return FindingList(
-        [finding for result in results for finding in result.findings],
-        len(results),
+        [
+            as_logged(each, finding) if whole and isinstance(each, Training) else finding
+            for each, result in zip(judged, results, strict=True)
+            for finding in result.findings
+        ],
+        len(checked),
         sorted({tag for result in results for tag in result.training_tags})[:MAX_NAMED_LOSSES],
         sorted({tag for result in results for tag in result.validation_tags})[:MAX_NAMED_LOSSES],
         {each.name: count for each in runs if (count := _scalars_set_aside(each))},

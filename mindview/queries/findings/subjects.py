@@ -45,6 +45,8 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
         for tag, line in lines.items():
             if line.resumes:
                 subjects += _replaced(run, roles, tag, line, most)
+    for tag in tags:
+        subjects += _overwritten(run, roles, tag, [own[tag] for own in lanes.values() if tag in own], most)
     return subjects
 
 
@@ -80,3 +82,17 @@ def _replaced(run: Run, roles: Mapping[str, Role], tag: str, line: Line, most: i
             series = {tag: writes.take(slice(start, end))}
             yield Subject(run.name, roles, series, line.job, {tag: line.label}, resumed_at=resumed_at)
         ceiling, end = min(ceiling, int(writes.steps[start])), start
+
+
+def _overwritten(
+    run: Run, roles: Mapping[str, Role], tag: str, lines: Sequence[Line], most: int
+) -> Iterator[Subject]:
+    """A step that is written again gets no notice, but a NaN that was logged there is a fault."""
+    writes = run.line(tag, "writes")
+    if not writes or writes.count <= sum(line.count + line.replaced for line in lines):
+        return
+    if not (bad := writes.stats.first_non_finite) or any(line.stats.first_non_finite for line in lines):
+        return
+    if not any(resume.step <= bad.step for line in lines for resume in line.resumes):
+        series = {tag: writes.read(max(0, bad.position - most), bad.position + 1)}
+        yield Subject(run.name, roles, series, lines[0].job, resumed_at=bad.step)

@@ -58,7 +58,7 @@ def is_followed(training: Training) -> bool:
 
 def of_finding(view: TrainingLogs, event: Event) -> News:
     first, training = event.first, view.training(event.first.run)
-    run, tag = training.origin(first.tag, first.step)
+    run, tag = training.origin(first.tag, first.step, first.wall_time)
     return News(
         first.kind, run, tag, first.step, event.message, view.label(training), first.checkpoint or None
     )

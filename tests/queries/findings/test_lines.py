@@ -15,6 +15,7 @@ from mindview.queries.findings.findings import findings
 from mindview.store.lines import Line
 from tests.support import START_TIME, Log
 from tests.support.findings import decay, series
+from tests.support.trainings import write
 
 LOSS = list(enumerate(decay(200).tolist()))
 
@@ -51,6 +52,44 @@ def test_replaced_points_are_counted_and_checked(tmp_path, load, run_cli):
     output = run_cli("check", tmp_path)[1]
     assert "A resume from step 100 has since replaced these points." in output
     assert "run: 20 points replaced by a resume: `mindview export --all-writes`" in output
+
+
+@pytest.mark.parametrize("in_next_file", [False, True])
+def test_a_nan_at_a_step_that_is_written_again_is_found(tmp_path, load, in_next_file):
+    log = Log(tmp_path).write(changed(LOSS[:120], 119, math.nan))
+    (Log(tmp_path, later=1000).write if in_next_file else log.append)(LOSS[119:])
+    [finding] = findings(load(tmp_path)).findings
+    assert (finding.kind, finding.step, finding.replaced) == ("non_finite", 119, True)
+    assert finding.message.endswith("A later write of that step has replaced it.")
+
+
+def test_a_trend_across_resumes_is_found_where_it_was_logged(tmp_path, load):
+    for part in range(4):
+        steps = range(3 * part, 3 * part + 3)
+        curves = {
+            "loss": [(step, 1 / (1 + step)) for step in steps],
+            "val_loss": [(step, 0.5 + abs(step - 4) / 10) for step in steps],
+        }
+        write(tmp_path / f"version_{part}", curves, later=1000 * part, lr=0.1)
+    found = findings(load(tmp_path))
+    assert [(each.run, each.kind, each.step) for each in found.findings] == [("version_1", "overfitting", 4)]
+    assert found.checked == 4
+
+
+def test_a_nan_that_a_new_folder_replaced_is_told_of_the_old_one(tmp_path, load):
+    write(tmp_path / "version_0", changed(LOSS[:120], 110, math.nan), lr=0.1)
+    write(tmp_path / "version_1", LOSS[100:], later=1000, lr=0.1)
+    assert [(each.run, each.step) for each in findings(load(tmp_path)).findings] == [("version_0", 110)]
+
+
+def test_a_fault_that_two_writers_logged_is_told_once(tmp_path, load):
+    points = changed(LOSS, 90, 40)
+    write(tmp_path / "runs" / "events", {"train/loss": points})
+    history = [{"step": step, "loss": loss} for step, loss in points]
+    (tmp_path / "trainer_state.json").write_text(json.dumps({"log_history": history}))
+    logs = load(tmp_path)
+    assert [(each.run, each.tag) for each in findings(logs).findings] == [("runs/events", "train/loss")]
+    assert [(each.run, each.tag) for each in findings(logs, ["."]).findings] == [(".", "loss")]
 
 
 def test_a_final_evaluation_over_the_last_one_hides_no_overfitting(tmp_path, load):
