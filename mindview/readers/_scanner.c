@@ -13,7 +13,7 @@
 #include "crc32c.h"
 #include "wire.h"
 
-enum { HEADER = 12, FOOTER = 4, MAX_RECORD = 1 << 30, KIND_SLOTS = 16, MAX_PLUGINS = 32 };
+enum { HEADER = 12, FOOTER = 4, STEP_AT = HEADER + 10, MAX_RECORD = 1 << 30, KIND_SLOTS = 16, MAX_PLUGINS = 32 };
 
 /* Nearly every checksum failure costs one record. This bounds the work on a file full of them. */
 enum { RESYNC_EFFORT = 8 };
@@ -21,7 +21,8 @@ enum { RESYNC_EFFORT = 8 };
 static const Span SCALAR = {(const uint8_t *)"scalar", 6}, TENSOR = {(const uint8_t *)"tensor", 6},
                   UNKNOWN = {(const uint8_t *)"unknown", 7}, UNDECODABLE = {(const uint8_t *)"undecodable", 11};
 
-typedef struct { Span tag, kind; uint32_t hash; Block block; } Series;
+/* `model` is the last record that held one plain scalar of the series and no more. Its step has `step_size` bytes. */
+typedef struct { Span tag, kind; uint32_t hash; Block block; const uint8_t *model; size_t step_size; } Series;
 typedef struct { size_t start, end; bool malformed; } Fault;
 
 #define VECTOR(type) struct { type *items; size_t count, capacity; }
@@ -69,7 +70,7 @@ static Series *find_series(Scanner *s, Span tag, const Span *kind) {
 }
 
 static Series *add_series(Scanner *s, Span tag, Span kind) {
-    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), EMPTY_BLOCK})) return NULL;
+    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), EMPTY_BLOCK, NULL, 0})) return NULL;
     size_t unplaced = s->series.count - 1;
     if (s->series.count * 2 > s->slot_mask) {
         free(s->slots);
@@ -203,6 +204,46 @@ static bool read_event(Scanner *s, Span event) {
 
 /* ---- Records ---- */
 
+/* Read an event that has one plain scalar, and make its record the model of that series. */
+HOT bool read_model(Scanner *s, const uint8_t *record, Span summary, Point point) {
+    const uint8_t *v = summary.data;
+    if (summary.size < 2 || summary.size > 127 || v[0] != (1 << 3 | BYTES) || v[1] != summary.size - 2) return false;
+    if (!read_plain_scalar(s, (Span){v + 2, v[1]}, point)) return false;
+    size_t step_size = 1;
+    while (record[STEP_AT + step_size - 1] >= 128) step_size++;
+    if (s->out_of_memory || step_size > 8) return true;
+    s->series.items[s->next_series - 1].model = record, s->series.items[s->next_series - 1].step_size = step_size;
+    return true;
+}
+
+/* Most records differ from the model of the series whose turn it is only in their time, step and value.
+ * Comparing costs half of what parsing does. Return the position after the last such record. */
+static size_t read_repeats(Scanner *s, size_t position, size_t size) {
+    const uint64_t continues = 0x8080808080808080;
+    Series *all = s->series.items;
+    Point *points = s->points.items;
+    size_t next = s->next_series, count = s->points.count, known = s->series.count, room = s->points.capacity;
+    while (count < room) {
+        size_t number = next < known ? next : 0;
+        const uint8_t *record = s->buffer + position, *model = all[number].model;
+        if (!model) break;
+        size_t length = load64(model), end = HEADER + length, rest = STEP_AT + all[number].step_size;
+        if (size - position < end + FOOTER || memcmp(record, model, HEADER + 1)) break;
+        uint64_t own = ~(uint64_t)0 >> (64 - 8 * all[number].step_size), step = load64(record + STEP_AT) & own;
+        if (record[STEP_AT - 1] != model[STEP_AT - 1] || (step ^ load64(model + STEP_AT)) & own & continues) break;
+        if (!same((Span){record + rest, end - 4 - rest}, (Span){model + rest, end - 4 - rest})) break;
+        if (masked_crc(record + HEADER, length) != load32(record + end)) break;
+        step = (step & 0x007F007F007F007F) | (step & 0x7F007F007F007F00) >> 1;
+        step = (step & 0x00003FFF00003FFF) | (step & 0x3FFF00003FFF0000) >> 2;
+        step = (step & 0x000000000FFFFFFF) | (step & 0x0FFFFFFF00000000) >> 4;
+        Point point = {(int64_t)step, as_double(load64(record + HEADER + 1)), as_float(load32(record + end - 4)), number};
+        measure_point(&all[number].block, points[count++] = point);
+        next = number + 1, position += end + FOOTER;
+    }
+    s->next_series = next, s->points.count = count;
+    return position;
+}
+
 static void scan_records(Scanner *s, size_t position, size_t size) {
     uint64_t wasted = 0;
     s->end = position;
@@ -226,11 +267,12 @@ static void scan_records(Scanner *s, size_t position, size_t size) {
         }
         Span event = {record + HEADER, length}, summary;
         Point point;
-        bool valid = is_plain_event(event, &point, &summary) ? read_summary(s, summary, point) : read_event(s, event);
+        bool plain = is_plain_event(event, &point, &summary), is_model = plain && read_model(s, record, summary, point);
+        bool valid = is_model || (plain ? read_summary(s, summary, point) : read_event(s, event));
         if (s->paused) break;
         if (position > s->end) (void)PUSH(s, s->faults, (Fault){s->end, position, false});
         if (!valid) (void)PUSH(s, s->faults, (Fault){position, position + total, true});
-        s->end = position += total;
+        s->end = position = is_model ? read_repeats(s, position + total, size) : position + total;
     }
     s->resume = position;
 }

@@ -1,14 +1,17 @@
 """Read event files, TensorBoard's and MindSpore's: checksummed records, of which a scanner makes columns."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
-from mindview.readers.framing import HEADER, MAX_RECORD_BYTES, record_size
+from mindview.readers.framing import HEADER, MAX_RECORD_BYTES, Records, record_size
 from mindview.readers.log_format import PROBE_BYTES, Batch, LogFile, Packed, Reader
 from mindview.readers.records import Fault, Item
-from mindview.readers.scanning import COMPILED, scan
+from mindview.readers.scanning import COMPILED, Scan, scan
 from mindview.readers.wire import Malformed, read_varint
 
 WINDOW_BYTES = 4 << 20 if COMPILED else 1 << 20  # The allocator keeps a few times this after loading.
+SHARED_WINDOWS = 8  # With fewer left, a second thread is not worth its memory.
 ZEROS_BYTES = 1 << 20  # A tail that starts with this many zeros is taken to be all zeros.
 FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
 
@@ -25,28 +28,14 @@ class Events(Reader):
 
     def read(self, file: LogFile) -> Iterator[Batch]:
         name, file_size = file.listed.name, file.listed.size
-        position, next_size = file.end, 0
-        while True:
-            wanted = max(_window_bytes(file, file_size - position), next_size)
-            base = max(0, position - PROBE_BYTES)  # Early, so that the probes need no read of their own.
-            length = min(file_size, position + wanted) - base
-            buffer, size = file.window(base, length)
-            if base + size < position:
-                break  # It shrank meanwhile, which the next look will see.
-            found = scan(buffer, position - base, size, base, file.listed.format, file.keys)
+        for position, found, *_ in _windows(file):
             faults = found.faults
             if found.end > position > file.end:  # Damage that began in an earlier window.
                 continued = bool(faults) and faults[0][0] == position and not faults[0][2]
                 faults = [(file.end, faults[0][1] if continued else position, False), *faults[continued:]]
-            header = bytes(buffer[found.resume - base : min(size, found.resume - base + HEADER.size)])
+            points = Packed(found.new_keys, found.table, found.data, found.restart)
             if found.end > position:
-                points = Packed(found.new_keys, found.table, found.data, found.restart)
                 yield Batch(found.end, points, faults=[_fault(name, *fault) for fault in faults])
-            if not found.paused and (size < length or base + size >= file_size):
-                break
-            position, next_size = found.resume, record_size(header) or 0
-            if position + next_size > file_size:
-                break
         if not _is_unfinished(file):
             no_log = 0, file_size, f"{name} is named like a log but holds no valid record."
             yield Batch(file.end, tail_fault=_fault(name, file.end, file_size, False) if file.end else no_log)
@@ -62,6 +51,50 @@ class Events(Reader):
         if len(payload) < size:
             raise Malformed
         return payload
+
+
+class _Window(NamedTuple):
+    position: int
+    found: Scan
+    next_size: int  # Of the record at `found.resume`, if its header was in the window.
+    is_last: bool
+
+
+def _windows(file: LogFile) -> Iterator[_Window]:
+    """One after another. Of a large file, the next is scanned on a second core meanwhile."""
+    position, next_size, helper = file.end, 0, None
+    while True:
+        left = file.listed.size - position
+        wanted = max(_window_bytes(file, left), next_size)
+        shares = COMPILED and file.local and file.keys and left > SHARED_WINDOWS * wanted
+        if shares and (middle := _record_after(file, position + wanted)):
+            helper = helper or ThreadPoolExecutor(1, "scanner")
+            ahead = helper.submit(_scan_window, file, middle, wanted)
+            windows = [_scan_window(file, position, middle - position), ahead.result()]
+            # The guess holds only if the first scan ends there, and numbers the series as the second did.
+            if windows[0].found.end != middle or windows[0].found.new_keys or windows[0].is_last:
+                del windows[1]
+        else:
+            windows = [_scan_window(file, position, wanted)]
+        yield from windows
+        _, found, next_size, is_last = windows[-1]
+        if is_last or (position := found.resume) + next_size > file.listed.size:
+            return
+
+
+def _scan_window(file: LogFile, position: int, wanted: int) -> _Window:
+    base = max(0, position - PROBE_BYTES)  # Early, so that the probes need no read of their own.
+    length = min(file.listed.size, position + wanted) - base
+    buffer, size = file.window(base, length)
+    # If the file has shrunk meanwhile, this finds nothing, and the next look will see why.
+    found = scan(buffer, min(position - base, size), size, base, file.listed.format, file.keys)
+    header = bytes(buffer[found.resume - base : min(size, found.resume - base + HEADER.size)])
+    is_last = not found.paused and (size < length or base + size >= file.listed.size)
+    return _Window(position, found, record_size(header) or 0, is_last)
+
+
+def _record_after(file: LogFile, offset: int) -> int | None:
+    return next((offset + start for start, _, _ in Records(file.read(offset, FIRST_READ_BYTES))), None)
 
 
 def _window_bytes(file: LogFile, left: int) -> int:
