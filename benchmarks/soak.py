@@ -99,7 +99,9 @@ class Client:
 
     def points_of(self, number: int) -> int:
         run, asked_at = self._trainings.names[number], time.monotonic()
-        (series,) = self.ask("/api/v1/scalars", run=run, tag=self._trainings.tags[number])["series"]
+        found = self.ask("/api/v1/scalars", run=run, tag=self._trainings.tags[number])["series"]
+        require(found, f"{run} has no points.")
+        (series,) = found
         count: int = series["count"]
         require(series["steps"] == list(range(count)), f"{run} lacks a step.")
         require(series["values"] == list(range(number, number + count)), f"{run} has a wrong value.")

@@ -34,19 +34,29 @@ class Errands:
         self._lock = threading.Lock()
         self._left: dict[str, _Runner] = {}
         self._late: list[tuple[Errand, Any]] = []
+        self._skipped: dict[str, None] = {}
+        self._have_returned = False
 
     def waiting(self) -> dict[str, float]:
         """For how many seconds each call that was left behind has been out."""
         return {name: time.monotonic() - runner.since for name, runner in self._left.items()}
 
+    def to_try_again(self) -> list[str]:
+        """The names of errands that were skipped, once a call that may have stood in their way is back."""
+        if not self._have_returned:
+            return []
+        names, self._skipped, self._have_returned = list(self._skipped), {}, False
+        return names
+
     def run(self, errands: Iterator[Errand]) -> None:
         """The results of calls that were left behind, and have since returned, are kept first."""
-        with self._lock:
-            late, self._late = self._late, []
-        for errand, result in late:
-            del self._left[errand.name]
-            errand.keep(result)
         while True:
+            with self._lock:
+                late, self._late = self._late, []
+            for errand, result in late:
+                del self._left[errand.name]
+                self._have_returned = True
+                errand.keep(result)
             runner = _Runner()
             threading.Thread(target=self._work, args=(runner, errands), name="search", daemon=True).start()
             if self._see_through(runner):
@@ -70,6 +80,7 @@ class Errands:
         try:
             for errand in errands:
                 if below and (f"{errand.name}/".startswith(below) or disks[errand.disk] >= MAX_LEFT_PER_DISK):
+                    self._skipped[errand.name] = None
                     continue
                 runner.since, runner.errand = time.monotonic(), errand
                 result = errand.call()

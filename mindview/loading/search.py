@@ -75,6 +75,7 @@ class Search:
         if follow and not self.source.remote:
             self._errands.run(self._list_in_turn(deadline))
         self._gather()
+        self._due.update(dict.fromkeys(self._errands.to_try_again()))
         self._thorough &= not self.is_complete()
 
     def _errand(self, look: Callable[[Source, Folder], Folder], folder: Folder) -> Errand:

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import threading
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -121,6 +122,16 @@ def test_a_whole_disk_that_hangs_takes_few_threads(tmp_path, live, hang):
     wait_for(lambda: len(warnings(logs)) == errands.MAX_LEFT_PER_DISK)
     assert threading.active_count() <= threads + errands.MAX_LEFT_PER_DISK + 2
     assert logs.snapshot().points == 60
+
+
+def test_a_disk_that_is_only_slow_is_searched_to_the_end(tmp_path, load, monkeypatch):
+    for number in range(30):
+        Log(tmp_path / f"{number}/run").write(curve(1, 2))
+    entries = local.LocalSource.entries
+    monkeypatch.setattr(search, "PATIENCE_SECONDS", 0.002)
+    monkeypatch.setattr(local.LocalSource, "entries", lambda *args: time.sleep(0.1) or entries(*args))
+    logs = load(tmp_path)
+    assert (logs.snapshot().points, warnings(logs)) == (60, [])
 
 
 def test_a_command_gives_up_on_a_folder_that_hangs(tmp_path, load, live, hang, monkeypatch):
