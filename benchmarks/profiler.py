@@ -8,17 +8,20 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 import msgspec
 
-from benchmarks.harness import Server, median_seconds, mindview, program, report, require
+from benchmarks.harness import Server, mindview, program, report, require, seconds
 
 SAMPLE = next(Path(__file__).parents[1].glob("tests/samples/profiles/with_stack/*.gz"))
 ID_KEYS = "correlation", "External id", "Ev Idx"
 ID_STRIDE = 1_000_000
+PLACES = 0.11, 0.29, 0.5, 0.73, 0.91
 ZOOMS = 1, 10, 100, 1000, 100_000  # Times into the whole trace; and last, one microsecond.
 
 # A child's peak memory starts at its parent's, so the parent must be smaller than this benchmark.
@@ -26,7 +29,8 @@ MEASURE = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 """
 # What the plugin's loader does for one file, without TensorBoard around it.
 PEER = """
@@ -46,6 +50,7 @@ class Made(NamedTuple):
 
 class Measured(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_mb: float
 
 
@@ -101,7 +106,13 @@ def median(runs: list[Measured]) -> Measured:
     return Measured(*map(statistics.median, zip(*runs, strict=True)))
 
 
-def window_seconds(server: Server) -> list[float]:
+def in_turns(*actions: Callable[[], None]) -> list[float]:
+    """Median seconds for one window. Taking turns spreads the machine's noise over both."""
+    rounds = [[seconds(action) / len(PLACES) for action in actions] for _ in range(15)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def windows_of(server: Server) -> list[Callable[[], None]]:
     """For each zoom: all rows and counters, 1,400 pixels wide, at five places."""
     server.loaded()
     trace = server.api("profile/list")["profiles"][0]["traces"][0]["name"]
@@ -109,12 +120,12 @@ def window_seconds(server: Server) -> list[float]:
     shown = {"trace": trace, "width": 1400, "counter": range(len(timeline["counters"]))}
 
     def look(length: float) -> None:
-        for share in 0.11, 0.29, 0.5, 0.73, 0.91:
+        for share in PLACES:
             start = share * (timeline["us"] - length)
             server.fetch("/api/v1/profile/window", start_us=start, end_us=start + length, **shown)
 
     lengths = *(timeline["us"] / zoom for zoom in ZOOMS), 1
-    return [median_seconds(lambda: look(length)) / 5 for length in lengths]  # noqa: B023
+    return [partial(look, length) for length in lengths]
 
 
 @click.command(help=__doc__)
@@ -128,10 +139,11 @@ def main(peer: str | None, sample: Path, megabytes: int) -> None:
         first = median([profile(middle, folder / f"workspace_{number}") for number in range(3)])
         again = median([profile(middle, folder / "workspace_0") for _ in range(5)])
         largest = profile(large, folder / "workspace_0")
-        windows = []
-        for trace in small, large:
-            with mindview(trace.path, folder / "workspace_0") as server:
-                windows.append(window_seconds(server))
+        with (
+            mindview(small.path, folder / "small") as one,
+            mindview(large.path, folder / "workspace_0") as other,
+        ):
+            windows = [in_turns(*pair) for pair in zip(windows_of(one), windows_of(other), strict=True)]
         theirs = run(peer, "-c", PEER, middle.path)[0] if peer else None
     print(f"{middle.spans:,} spans in {megabytes} MB\n")
     with report() as table:
@@ -139,11 +151,12 @@ def main(peer: str | None, sample: Path, megabytes: int) -> None:
             table.faster(
                 f"{megabytes} MB to all tables, against torch-tb-profiler", first.seconds, theirs.seconds, 12
             )
+            table.faster("Its CPU time, over all threads", first.cpu_seconds, theirs.cpu_seconds, 12)
             table.within("Its peak memory", first.peak_mb, theirs.peak_mb, 0.25, "MB")
         table.faster("Reopening it from the index", again.seconds, first.seconds, 5)
         table.within(f"{sizes[2]:,} MB, against {megabytes} MB", largest.seconds, first.seconds, 6)
         table.within("Its peak memory, against its size", largest.peak_mb, sizes[2], 1, "MB")
-        for zoom, on_small, on_large in zip([*(f"1/{z:,}" for z in ZOOMS), "1 µs"], *windows, strict=True):
+        for zoom, (on_small, on_large) in zip([*(f"1/{z:,}" for z in ZOOMS), "1 µs"], windows, strict=True):
             table.within(
                 f"A window of {zoom} on {sizes[2]:,} MB, against {sizes[0]} MB", on_large, on_small, 2
             )
