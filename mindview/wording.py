@@ -31,3 +31,9 @@ def encodable(text: str) -> str:
 def duration(seconds: float) -> str:
     unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), ("s", 1))
     return f"{max(0, seconds) / size:,.0f} {unit}"
+
+
+def microseconds(us: float) -> str:
+    """Three digits, in the unit that suits them."""
+    size, unit = (1e6, "s") if abs(us) >= 999_500 else (1e3, "ms") if abs(us) >= 999.5 else (1, "µs")
+    return f"{us / size:,.0f} {unit}" if abs(us) >= 100 * size else f"{round(us / size, 3):.3g} {unit}"

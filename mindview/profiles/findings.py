@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from mindview.profiles.compare import changes, have_steps
 from mindview.profiles.ranks import StepAcrossRanks, side_by_side
-from mindview.profiles.summary import Split, Stall, Summary, duration
-from mindview.wording import plural
+from mindview.profiles.summary import Split, Stall, Summary
+from mindview.wording import microseconds, plural
 
 FindingKind = Literal[
     "input_bound", "straggler", "communication_bound", "launch_bound", "sync_bound", "host_bound"
@@ -110,7 +110,8 @@ def _causes(trace: int, summary: Summary, waited_us: float) -> Iterator[_Cause]:
     if (stall := stalls.launching) and stall.count >= MIN_LAUNCH_GAPS:
         sentence = (
             f"The device waits between small launches for {{}}: {plural(stall.count, 'gap')} average "
-            f"{duration(stall.us / stall.count)}, and the median kernel takes {duration(stalls.kernel_us)}."
+            f"{microseconds(stall.us / stall.count)}, and the median kernel takes "
+            f"{microseconds(stalls.kernel_us)}."
         )
         yield cause("launch_bound", stall.us, sentence, stall)
     if stall := stalls.synchronising:
@@ -149,15 +150,15 @@ def _straggler(summaries: Sequence[Summary], steps: Sequence[StepAcrossRanks]) -
     scale = summary.full_steps if have_steps(summaries) else 1
     for change in changes(others, [summary])[:1]:
         if change.change_us * scale >= lateness[trace] / 4:
-            evidence += f" It spends {duration(change.change_us)} more than they do in {change.name}."
+            evidence += f" It spends {microseconds(change.change_us)} more than they do in {change.name}."
     worst = max(late, key=lambda rank: rank.late_us).split
     yield _Cause("straggler", trace, share, evidence, worst.start_us, worst.start_us + worst.us)
 
 
 def _cost(us: float, summary: Summary) -> str:
     steps, whole = summary.full_steps, summary.whole.us
-    of = f"each {duration(whole / steps)} step" if steps else f"the trace's {duration(whole)}"
-    return f"{duration(us / (steps or 1))} of {of} ({us / whole:.0%})"
+    of = f"each {microseconds(whole / steps)} step" if steps else f"the trace's {microseconds(whole)}"
+    return f"{microseconds(us / (steps or 1))} of {of} ({us / whole:.0%})"
 
 
 def _rank(summaries: Sequence[Summary], trace: int) -> str:

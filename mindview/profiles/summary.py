@@ -92,11 +92,3 @@ class Summary(Struct, frozen=True):
     @property
     def windows(self) -> list[Split]:
         return self.steps or [self.whole]
-
-
-def duration(us: float) -> str:
-    """Three digits and a unit."""
-    number, unit = (
-        (us / 1e6, "s") if abs(us) >= 999_500 else (us / 1e3, "ms") if abs(us) >= 999.5 else (us, "µs")
-    )
-    return f"{number:,.0f} {unit}" if abs(number) >= 100 else f"{round(number, 3):.3g} {unit}"

@@ -15,6 +15,8 @@ class GraphFiles(Reader):
 
     def read(self, file: LogFile) -> Iterator[Batch]:
         message = f"{file.listed.name} is not a model graph in any format that MindView reads."
+        if file.named:
+            message += " Nor is it a log or a profiler trace."
         yield Batch(0, tail_fault=None if sniff(_glimpse(file)) else (None, 0, message))
 
 

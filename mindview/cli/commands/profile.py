@@ -15,12 +15,11 @@ from mindview.queries.profiles.report import (
     ProfileReport,
     Read,
     TraceReport,
-    duration,
     open_traces,
     read,
     report_of,
 )
-from mindview.wording import plural, printable
+from mindview.wording import microseconds, plural, printable
 
 BAR_AFTER_SECONDS = 0.3
 NAME_WIDTH = 64
@@ -42,6 +41,8 @@ def command(path: str, against: str | None, top: int, workspace: str | None, as_
 
 def _read(path: str, workspace: str | None) -> Read:
     with open_traces(path, workspace) as logs:
+        for problem in logs.snapshot().warnings:
+            warn(problem.message)
         done = threading.Event()
         bar = threading.Thread(target=_show_progress, args=(logs, done))
         bar.start()
@@ -76,8 +77,8 @@ def _lines(report: ProfileReport, top: int, compared: bool) -> Iterator[str]:
         rows = [
             (
                 each.name,
-                *map(duration, (each.before_us, each.after_us)),
-                "+" * (each.change_us > 0) + duration(each.change_us),
+                *map(microseconds, (each.before_us, each.after_us)),
+                "+" * (each.change_us > 0) + microseconds(each.change_us),
             )
             for each in report.changes
         ]
@@ -86,7 +87,7 @@ def _lines(report: ProfileReport, top: int, compared: bool) -> Iterator[str]:
         yield ""
     for finding in report.findings:
         yield f"{click.style(finding.kind, fg='red')}  {printable(finding.message)}\n  {finding.remedy}"
-        where = f"from {duration(finding.start_us)} to {duration(finding.end_us)}"
+        where = f"from {microseconds(finding.start_us)} to {microseconds(finding.end_us)}"
         yield click.style(printable(f"  See {finding.trace}, {where}."), dim=True)
     if not report.findings:
         yield "No findings."
@@ -98,19 +99,24 @@ def _trace(trace: TraceReport, top: int) -> Iterator[str]:
     steps = [
         (
             step.name,
-            *map(duration, (step.us, step.compute_us, step.communication_us, step.loading_us, step.idle_us)),
+            *map(
+                microseconds, (step.us, step.compute_us, step.communication_us, step.loading_us, step.idle_us)
+            ),
         )
         for step in ([trace.whole] if len(trace.steps) != 1 else []) + trace.steps
     ]
     yield from _table(("Step", "Time", "Compute", "Communication", "Data loading", "Idle"), steps, top + 1)
     if device := trace.device:
-        times = map(duration, (device.compute_us, device.communication_us, device.overlap_us, device.idle_us))
+        times = map(
+            microseconds, (device.compute_us, device.communication_us, device.overlap_us, device.idle_us)
+        )
         yield "\n  Device: compute {}, communication {}, overlap {}, idle {}".format(*times)
     rows = [
-        (row.name, f"{row.count:,}", duration(row.total_us), duration(row.self_us)) for row in trace.operators
+        (row.name, f"{row.count:,}", microseconds(row.total_us), microseconds(row.self_us))
+        for row in trace.operators
     ]
     yield from _table(("Operator", "Count", "Total", "Self"), rows, top)
-    kernels = [(row.name, f"{row.count:,}", duration(row.total_us)) for row in trace.kernels]
+    kernels = [(row.name, f"{row.count:,}", microseconds(row.total_us)) for row in trace.kernels]
     yield from _table(("Kernel", "Count", "Total"), kernels, top)
 
 

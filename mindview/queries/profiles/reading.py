@@ -143,9 +143,13 @@ def _imported(logs: Logs, name: str, file: SourceFile, state: _Import) -> Path:
         if not (target := _target(logs, file, state)).exists():
             if file.size > MAX_TRACE_BYTES:
                 raise TooLarge(f"{name} is larger than the limit of {MAX_TRACE_BYTES >> 30} GiB.")
-            _import(logs.local_path(file), name, target, state)
-            _tidy(logs, target)
-        over = _age(logs, file) >= QUIET_SECONDS or saved.load_summary(target).complete
+            try:
+                _import(logs.local_path(file), name, target, state)
+                _tidy(logs, target)
+            except BadInput as error:
+                if error.code != "not_a_trace" or _age(logs, file) >= QUIET_SECONDS:
+                    raise  # Else its writer has not got to the events yet.
+        over = target.exists() and (_age(logs, file) >= QUIET_SECONDS or saved.load_summary(target).complete)
         if over and target == _target(logs, file, state):
             return target
         state.growing = True

@@ -71,9 +71,10 @@ def test_without_an_index_a_trace_still_opens(client, tmp_path):
     assert ask(client(tmp_path / "logs", tmp_path / "workspace"), "/span", trace="t.json", span=1)["us"] == 5
 
 
-def test_a_trace_that_is_being_written_is_waited_for(client, tmp_path, monkeypatch):
+@pytest.mark.parametrize("begun", [DOCUMENT[:900], b'{"schemaVersion": 1, "deviceProperties": [{'])
+def test_a_trace_that_is_being_written_is_waited_for(client, tmp_path, monkeypatch, begun):
     monkeypatch.setattr(reading, "QUIET_SECONDS", 60)
-    (tmp_path / "t.json").write_bytes(DOCUMENT[:900])
+    (tmp_path / "t.json").write_bytes(begun)
     api = client(tmp_path)
     wait_for(lambda: ask(api, "/progress", profile="t.json")["state"] == "writing")
     (tmp_path / "t.json").write_bytes(DOCUMENT)
