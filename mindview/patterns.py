@@ -23,7 +23,8 @@ def compile_pattern(pattern: str, *, ignore_case: bool = False) -> Pattern:
         flags = "(?i)" if ignore_case else ""
         return Pattern(_test(flags + pattern), _test(f"{flags}^(?:{pattern})"))
     except (SchemaError, UnicodeError) as error:
-        reason = str(error).rpartition("error: ")[2].rstrip(".")
+        reason = str(error).rpartition("rror: ")[2].rstrip(".")
+        reason = "its repetitions multiply to too many" if "size limit" in reason else reason
         raise BadInput(f"{pattern!r} is not a valid regular expression: {reason}.", "bad_regex") from error
 
 

@@ -9,6 +9,7 @@ from mindview.logs.folder import Logs
 from mindview.web.app import create_app
 from mindview.web.settings import Settings
 from tests.support import SAMPLES, extremes, wait_for
+from tests.support.trackers import unpack
 
 KIND_OF_ROUTE = {
     "images": "image", "audio": "audio", "histograms": "histogram", "tensors": "tensor", "text": "text",
@@ -21,12 +22,32 @@ def api(tmp_path_factory):
     """A test client in which an exception that would be a 5xx is raised."""
     extremes.write_all(folder := tmp_path_factory.mktemp("extremes"))
     folders = {name: SAMPLES / name for name in ("tensorboard", "mindspore", "graphs", "ge", "opcheck")}
+    folders |= {name: SAMPLES / "profiles" / name for name in ("baseline", "three_ranks")}
+    folders["wandb"] = unpack("wandb_basic", tmp_path_factory.mktemp("wandb"))
     with Logs.read(folders | {"extreme": folder}, tmp_path_factory.mktemp("workspace")) as logs:
         app = create_app(logs, Settings())
         app.testing = True
         client = app.test_client()
         client.logs = logs
         yield client
+
+
+def embeddings(api):
+    for each in api.get("/api/v1/embeddings").json["embeddings"]:
+        yield {"run": each["run"], "name": each["name"], "index": 0}
+
+
+def profiles(api):
+    for each in api.get("/api/v1/profile/list").json["profiles"]:
+        names = {"profile": each["name"], "against": each["name"], "trace": each["traces"][0]["name"]}
+        yield names | {"span": 0, "start_us": 0, "end_us": 1e5, "search": "aten"}
+
+
+def tables(api):
+    return ({"run": run.name, "tag": tag} for run in api.logs.runs() for tag in run.tags("table"))
+
+
+OTHER_SUBJECTS = {"embeddings": embeddings, "profile": profiles, "sources": tables}
 
 
 @pytest.fixture(scope="session")
@@ -65,11 +86,10 @@ def subjects(api):
     @cache
     def subjects(path):
         topic = path.removeprefix("/api/v1").split("/")[1]
-        if topic == "embeddings":
-            found = get(topic)["embeddings"]
-            return [{"run": each["run"], "name": each["name"], "index": 0} for each in found]
         if topic in ("graphs", "opcheck"):
             return list(graphs() if topic == "graphs" else operators())
+        if topic in OTHER_SUBJECTS:
+            return list(OTHER_SUBJECTS[topic](api))
         if topic in ("trainings", "compare"):
             names = [each["run"] for each in series("scalar")]
             return [
