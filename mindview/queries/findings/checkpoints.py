@@ -79,8 +79,8 @@ class Finder:
 def _list(source: Source, folder: str, *, in_holder: bool) -> Iterator[Checkpoint]:
     try:
         files, folders, _ = source.entries(folder)
-        for name in *files, *folders:
-            path, is_folder = f"{folder}/{name}", name in folders
+        for name, is_folder in (dict.fromkeys(files, False) | dict.fromkeys(folders, True)).items():
+            path = f"{folder}/{name}"
             if is_checkpoint(name, folder=is_folder, in_holder=in_holder):
                 shown = encodable(path.removeprefix(source.location).lstrip("/"))
                 yield Checkpoint(shown, source.status(path).st_mtime_ns / 1e9)
