@@ -15,12 +15,11 @@ from mindview.loading.candidates import BULK, GONE, Candidate
 from mindview.loading.open_file import cannot_read
 from mindview.loading.sources import Source, valid_unicode
 from mindview.readers.formats import FORMATS, format_of
+from mindview.readers.other_folders import is_operator_dump, may_be_profile
 
 MAX_FOLDER_DEPTH = 64
 MANY = 64  # So many files in a folder, and no log, suggest a data set.
 DATA_SET_SECONDS = 300  # For so long, a data set's unchanged stamp is believed. In a bucket it never changes.
-DUMP = re.compile(r"(?:^|/)(?:tensors|atb_dump_data/data)/\d+_\d+$")
-PROFILE = re.compile(r"profiler|.*_ascend_ms$|rank_\d+$")
 NOT_SEARCHED = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})
 OF_AN_ENVIRONMENT = frozenset({"bin", "conda-meta", "envs", "include", "lib", "lib64", "pkgs", "share"})
 STILL_SHOWN = " What was read before is still shown."
@@ -104,8 +103,7 @@ def _list(source: Source, known: Folder) -> Folder:
         folder.candidates = candidates.named_file(source, known.candidates) if name == "." else []
     elif status.st_ino and identity in folder.ancestors:
         pass
-    # The log folder itself may be one token of a dump.
-    elif path[-1].isdigit() and DUMP.search(re.sub(r"/\d+$", "", path) if name == "." else path):
+    elif is_operator_dump(path, named=name == "."):
         folder.is_dump = not source.remote
         if source.remote:
             folder.problem = f"{name} is an operator dump. To check it, copy it to a local folder."
@@ -121,7 +119,7 @@ def _read_entries(source: Source, folder: Folder, known: Folder) -> None:
     has_moved = known.identity[0] != folder.identity[0]
     if has_moved and (known.children or known.candidates) and not (files or folders or links):
         raise OSError(errno.ENODEV, "its disk is no longer mounted")
-    folder.may_be_profile = bool(PROFILE.match(folder.name.rpartition("/")[2]))
+    folder.may_be_profile = may_be_profile(folder.name.rpartition("/")[2])
     if links and any(row.no_links and re.search(row.no_links, folder.path) for row in FORMATS.values()):
         links = []
     if folders or links:
