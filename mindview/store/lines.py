@@ -229,5 +229,10 @@ class Line:
         return 0 if backward else self.count
 
 
+def same_writer(lines: Sequence[Line], line: Line) -> Line:
+    """Of another tag's lines, that of the same job and rank, or else the main one."""
+    return next((each for each in lines if (each.job, each.rank) == (line.job, line.rank)), main_line(lines))
+
+
 def main_line(lines: Sequence[Line]) -> Line:
     return max(lines, key=lambda line: line.precedence)

@@ -6,7 +6,7 @@ from mindview.analysis.align import by_step, resample
 from mindview.analysis.trainings.expressions import Expression, UnknownTag, parse_expression
 from mindview.errors import TooLarge
 from mindview.readers.points import Points
-from mindview.store.lines import Line, ReadAs, main_line
+from mindview.store.lines import Line, ReadAs, main_line, same_writer
 from mindview.store.run import Run
 
 MARK = "="
@@ -32,13 +32,8 @@ def derived_lines(run: Run, tag: str, read_as: ReadAs) -> list[Line]:
         raise TooLarge(f"A derived curve can be made from {MAX_DERIVED_POINTS:,} points at most.")
     derived = []
     for lead in min(operands.values(), key=lambda lines: main_line(lines).count):
-        lines = {
-            name: next(
-                (each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines)
-            )
-            for name, lines in operands.items()
-        }
-        points = _evaluated(expression, lead.read(), {name: line.read() for name, line in lines.items()})
+        read = {name: same_writer(lines, lead).read() for name, lines in operands.items()}
+        points = _evaluated(expression, lead.read(), read)
         derived.append(Line.of(points, label=lead.label, job=lead.job, rank=lead.rank, order=lead.order))
     return derived
 

@@ -45,6 +45,10 @@ def is_placeholder(tag: str, value: float) -> bool:
     return value == 0 or (value == -1 and tag.startswith(("hp_metric", "hp/")))
 
 
+def is_placeholder_line(tag: str, line: Line) -> bool:
+    return line.is_metric and is_placeholder(tag, line.point(line.count - 1).value)
+
+
 class Source:
     """What one writer left in a run, or in the runs of a training that was resumed."""
 

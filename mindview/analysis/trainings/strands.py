@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from mindview.analysis.trainings.sources import Extent, Source, is_placeholder
+from mindview.analysis.trainings.sources import Extent, Source, is_placeholder_line
 from mindview.readers.formats import STEPLESS_KINDS
 from mindview.readers.records import Key
 from mindview.store.lines import Line, ReadAs
@@ -53,7 +53,7 @@ class Strand(Source):
 
     def has_only_a_placeholder(self, tag: str) -> bool:
         lines = (line for part in self.parts for line in part.run.lines(tag))
-        return all(line.is_metric and is_placeholder(tag, line.point(line.count - 1).value) for line in lines)
+        return all(is_placeholder_line(tag, line) for line in lines)
 
 
 class _Resumed(Run):

@@ -4,10 +4,10 @@ import math
 
 from msgspec import Struct
 
-from mindview.analysis.trainings.sources import is_placeholder
+from mindview.analysis.trainings.sources import is_placeholder_line
 from mindview.jsonify import Float
 from mindview.logs.folder import Logs
-from mindview.store.lines import Line, Point, main_line
+from mindview.store.lines import Line, Point, main_line, same_writer
 from mindview.store.run import Run
 
 SMALL_BYTES = 300  # Weighing a few numbers would take longer than working them out.
@@ -25,7 +25,7 @@ class Result(Struct, frozen=True):
 
 def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
     def read() -> Result | None:
-        lines = _lines(logs, run, tag)
+        lines = _lines(run, tag)
         if not lines or not (last := main_line(lines).stats.last):
             return None
         low, high = _best(lines, -1), _best(lines, 1)
@@ -40,7 +40,7 @@ def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
 
 def last_values(logs: Logs, run: Run, tags: tuple[str, ...]) -> dict[str, float]:
     def read() -> dict[str, float]:
-        lines = {tag: main_line(found) for tag in tags if (found := _lines(logs, run, tag))}
+        lines = {tag: main_line(found) for tag in tags if (found := _lines(run, tag))}
         return {tag: float(line.read(line.count - 1).values[0]) for tag, line in lines.items()}
 
     return logs.remember(run, (last_values, tags), read, lambda values: 100 * len(values))
@@ -50,13 +50,11 @@ def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> floa
     """A tag's last value at or before the step where another was lowest (-1) or highest (1)."""
 
     def read() -> float | None:
-        lines, best = _lines(logs, run, tag), _best(_lines(logs, run, other), sign)
+        lines, best = _lines(run, tag), _best(_lines(run, other), sign)
         if not lines or not best or lines[0].is_metric:
             return None
         lead, point = best
-        line = next(
-            (each for each in lines if (each.job, each.rank) == (lead.job, lead.rank)), main_line(lines)
-        )
+        line = same_writer(lines, lead)
         if lead.order == "write" and line.count == lead.count:
             return line.point(point.position).value
         found = line.at(point.step)
@@ -65,13 +63,8 @@ def value_at_best(logs: Logs, run: Run, tag: str, other: str, sign: int) -> floa
     return logs.remember(run, (value_at_best, tag, other, sign), read, lambda _: 0)
 
 
-def _lines(logs: Logs, run: Run, tag: str) -> list[Line]:
-    lines = (line for line in logs.lines(run, tag) if line.count)
-    return [
-        line
-        for line in lines
-        if not (line.is_metric and is_placeholder(tag, line.point(line.count - 1).value))
-    ]
+def _lines(run: Run, tag: str) -> list[Line]:
+    return [line for line in run.lines(tag) if line.count and not is_placeholder_line(tag, line)]
 
 
 def _best(lines: list[Line], sign: int) -> tuple[Line, Point] | None:
