@@ -10,8 +10,10 @@ from mindview.store.blocks import blocks_of
 from mindview.store.chunks import LogState
 from mindview.store.lines import Line, Resume
 from mindview.store.pieces import Piece
+from mindview.store.readings import BlockReadings
+from mindview.store.standing import Later
 from mindview.store.survey import Numbers
-from mindview.store.tracks import Later, Memo, Track
+from mindview.store.tracks import Track
 from mindview.store.workers import Merged
 from mindview.store.writers import Writer, identify
 
@@ -42,19 +44,19 @@ class Steps:
     """It holds no log, as chunks move to the index after a run is made."""
 
     def __init__(self, logs: Sequence[LogState], numbers: Numbers, previous: "Steps | None") -> None:
-        self._memo: Memo = Memo(previous._memo if previous else None)
+        self._readings: BlockReadings = BlockReadings(previous._readings if previous else None)
         tracks: list[dict[Key, Track]] = [{} for _ in logs]
         for key, rows in numbers.items() if logs[1:] else ():
             if key[1] not in STEPLESS_KINDS:
                 for own, log, row in zip(tracks, logs, rows, strict=True):
-                    if row is not None and (track := Track(log, row, self._memo)).count:
+                    if row is not None and (track := Track(log, row, self._readings)).count:
                         own[key] = track
         self._writers = identify(list(zip(logs, tracks, strict=True)))
 
     def lines(self, logs: Sequence[LogState], rows: Rows, *, guess: bool) -> list[Line]:
         """Without `guess`, there is one line, in which every step back is a resume."""
         members = [
-            (writer, Track(log, row, self._memo))
+            (writer, Track(log, row, self._readings))
             for writer, log, row in zip(self._writers, logs, rows, strict=True)
             if row is not None or writer.restarts
         ]
@@ -77,7 +79,7 @@ class Steps:
     def metrics(self, logs: Sequence[LogState], rows: Rows) -> list[float]:
         """What `add_hparams` wrote of a series, in each log."""
         tracks = (
-            Track(log, row, self._memo)
+            Track(log, row, self._readings)
             for log, row in zip(logs, rows, strict=True)
             if HPARAMS_END in log.keys
         )

@@ -1,52 +1,23 @@
-"""The writes of one series in one file: how its steps move, and which of them later steps leave standing.
+"""The writes of one series in one file: which of them are a curve, and how their steps move.
 
 Every answer is the same wherever the chunks happen to end, so a log that was read live ends as a fresh one.
 """
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mindview.readers import scanning
 from mindview.readers.formats import HPARAMS_END
-from mindview.readers.points import Points
 from mindview.store.blocks import Block, blocks_of
 from mindview.store.chunks import LogState
 from mindview.store.pieces import Part, Piece
+from mindview.store.readings import BlockReadings
+from mindview.store.standing import TOP, Later, Span, Steps, sift
 
-T = TypeVar("T")
-Steps = NDArray[np.int64]
-
-TOP = np.iinfo(np.int64).max
 SAMPLED_STEPS = 64
 HPARAMS_SECONDS = 5  # `add_hparams` writes its metrics and the session's end at once.
-
-
-class Memo:
-    """What was learnt by reading blocks. A run hands it on to the next, so an append reads none again."""
-
-    def __init__(self, earlier: "Memo | None") -> None:
-        self._known: dict[Hashable, Any] = {}
-        self._earlier = earlier._known if earlier else {}
-
-    def get(self, learn: Callable[..., T], block: Block, *arguments: Hashable) -> T:
-        key = learn, block.identity, arguments
-        if key not in self._known:
-            self._known[key] = self._earlier[key] if key in self._earlier else learn(block, *arguments)
-        value: T = self._known[key]
-        return value
-
-
-class Span(NamedTuple):
-    """The writes of a block that belong to a curve."""
-
-    block: Block
-    start: int
-    stop: int
 
 
 class Motion(NamedTuple):
@@ -66,8 +37,8 @@ class Motion(NamedTuple):
 
 
 class Track:
-    def __init__(self, log: LogState, number: int | None, memo: Memo) -> None:
-        self.log, self.memo = log, memo
+    def __init__(self, log: LogState, number: int | None, readings: BlockReadings) -> None:
+        self.log, self.readings = log, readings
         self.blocks = blocks_of(log, number)
         self.spans = [Span(block, 0, block.count) for block in self.blocks]
         self.metric: Piece | None = None  # What `add_hparams` wrote last.
@@ -106,12 +77,12 @@ class Track:
 
     def _write(self, position: int) -> tuple[int, float]:
         block = next(block for block in self.blocks if position < block.position + block.count)
-        return self.memo.get(_step_and_time, block, position - block.position)
+        return self.readings.get(_step_and_time, block, position - block.position)
 
     def _step(self, span: Span, position: int) -> int:
         if position in (0, span.block.count - 1):
             return span.block.last_step if position else span.block.first_step
-        return self.memo.get(_step_and_time, span.block, position)[0]
+        return self.readings.get(_step_and_time, span.block, position)[0]
 
     @property
     def first_step(self) -> int:
@@ -126,7 +97,7 @@ class Track:
         steps: list[int] = []
         for block, start, stop in self.spans:
             if not (block.row.rising and block.last_step < lowest):
-                steps += self.memo.get(_sample, block, start, stop, lowest).tolist()
+                steps += self.readings.get(_sample, block, start, stop, lowest).tolist()
             if len(steps) >= SAMPLED_STEPS:
                 break
         return steps[:SAMPLED_STEPS]
@@ -162,7 +133,7 @@ class Track:
         onward = not motion.writes or (block.first_step > motion.highest and not motion.just_back)
         if block.row.rising and onward and stop - start == block.count:
             return Motion(motion.writes + block.count, block.last_step, block.last_step, 1, *motion[4:])
-        return self.memo.get(_moved, block, start, stop, motion)
+        return self.readings.get(_moved, block, start, stop, motion)
 
     def _mostly_thrice(self, spans: list[Span], motion: Motion) -> bool:
         """For writes of a step that lie apart. All steps are read, unless the counts rule it out."""
@@ -174,9 +145,7 @@ class Track:
         )
         return bool(2 * counts[counts >= 3].sum() > motion.writes)
 
-    def standing(
-        self, later: "Later", replaced: Counter[int], *, by_step: bool
-    ) -> tuple[list[Piece], "Later"]:
+    def standing(self, later: Later, replaced: Counter[int], *, by_step: bool) -> tuple[list[Piece], Later]:
         """The writes that `later` leaves standing, and what they and it do to earlier ones.
 
         `by_step` says that a write replaces those at and after its step, as a SessionLog.START always does.
@@ -184,7 +153,7 @@ class Track:
         pieces: list[Piece] = []
         for restart, spans in reversed(self.sections):
             for span in reversed(spans):
-                piece, lowest = self._sift(span, later, replaced, by_step)
+                piece, lowest = sift(self.readings, span, later, replaced, by_step)
                 if piece:
                     pieces.append(piece)
                 if by_step:
@@ -192,63 +161,6 @@ class Track:
             if restart is not None:
                 later = later.lowered(restart, None)
         return pieces[::-1], later
-
-    def _sift(
-        self, span: Span, later: "Later", replaced: Counter[int], by_step: bool
-    ) -> tuple[Piece | None, int]:
-        block, start, stop = span
-        if stop - start == block.count:
-            if later.ceiling is None and not by_step:
-                return block, block.first_step
-            if block.row.rising and (later.ceiling is None or block.last_step < later.ceiling):
-                return block, block.first_step
-            if block.row.rising and later.ceiling is not None and block.first_step >= later.ceiling:
-                replaced[later.ceiling] += block.count - (block.last_step == later.next_step)
-                return None, block.first_step
-        kept = self.memo.get(_kept, block, start, stop, later, by_step)
-        replaced.update(dict(kept.replaced))
-        if not kept.writes:
-            return None, kept.lowest
-        if kept.stop - kept.start == kept.writes:
-            return Part(block, kept.start, kept.stop, kept.first_step, kept.last_step), kept.lowest
-        return _Sifted(self.memo, span, later, by_step, kept), kept.lowest
-
-
-class Later(NamedTuple):
-    """What follows some writes."""
-
-    ceiling: int | None = None  # Those at this step or above are set aside.
-    next_step: int | None = None  # Of the very next write. To be followed by the same step is no loss.
-
-    def lowered(self, ceiling: int, next_step: int | None) -> "Later":
-        return Later(ceiling if self.ceiling is None else min(ceiling, self.ceiling), next_step)
-
-
-class _Kept(NamedTuple):
-    writes: int
-    start: int
-    stop: int
-    first_step: int
-    last_step: int
-    lowest: int  # Of all steps, kept or not.
-    replaced: tuple[tuple[int, int], ...]  # How many writes, by the step that replaced them.
-
-
-class _Sifted(Piece):
-    """The standing writes of a block, where others lie between them."""
-
-    def __init__(self, memo: Memo, span: Span, later: Later, by_step: bool, kept: _Kept) -> None:
-        self.memo, self.block, self.rule = memo, span.block, (span.start, span.stop, later, by_step)
-        self.count, self.first_step, self.last_step = kept.writes, kept.first_step, kept.last_step
-
-    def read(self, start: int, stop: int) -> Points:
-        return _read_standing(self.block, *self.rule).take(slice(start, stop))
-
-    def logs(self) -> list[LogState]:
-        return [self.block.log] * self.count
-
-    def pages(self) -> bytes:
-        return self.memo.get(_summarise_standing, self.block, *self.rule)
 
 
 def _step_and_time(block: Block, position: int) -> tuple[int, float]:
@@ -280,36 +192,3 @@ def _moved(block: Block, start: int, stop: int, before: Motion) -> Motion:
         just_back=bool(back[-1]),
         jumped=before.jumped or bool((back[:-1] & (steps[1:] > highest[:-1])).any()),
     )
-
-
-def _stands(steps: Steps, later: Later, by_step: bool) -> tuple[NDArray[np.bool_], Steps]:
-    """Which writes stand, and the lowest step that follows each."""
-    ceilings = np.full(len(steps), TOP if later.ceiling is None else later.ceiling)
-    if by_step:
-        ceilings[:-1] = steps[1:]
-        ceilings = np.minimum.accumulate(ceilings[::-1])[::-1]
-    stands = steps < ceilings
-    if later.ceiling is None:
-        stands[-1 if by_step else 0 :] = True  # Even at the highest step there is.
-    return stands, ceilings
-
-
-def _kept(block: Block, start: int, stop: int, later: Later, by_step: bool) -> _Kept:
-    steps = block.steps(start, stop)
-    stands, ceilings = _stands(steps, later, by_step)
-    repeated = np.append(steps[:-1] == steps[1:], int(steps[-1]) == later.next_step) & by_step
-    at, counts = np.unique(ceilings[~(stands | repeated)], return_counts=True)
-    first, last = int(stands.argmax()), len(steps) - 1 - int(stands[::-1].argmax())
-    ends = start + first, start + last + 1, int(steps[first]), int(steps[last])
-    return _Kept(
-        int(stands.sum()), *ends, int(steps.min()), tuple(zip(at.tolist(), counts.tolist(), strict=True))
-    )
-
-
-def _read_standing(block: Block, start: int, stop: int, later: Later, by_step: bool) -> Points:
-    points = block.read(start, stop)
-    return points.take(_stands(points.steps, later, by_step)[0])
-
-
-def _summarise_standing(block: Block, start: int, stop: int, later: Later, by_step: bool) -> bytes:
-    return scanning.summarise(_read_standing(block, start, stop, later, by_step).to_raw())
