@@ -142,9 +142,8 @@ def measures_episodes(tag: str) -> bool:
     return bool(words & (_EPISODE | {"ep"}) and words & {"len", "length", "lengths", "steps", "duration"})
 
 
-@functools.lru_cache(maxsize=1 << 14)
 def is_validation(tag: str) -> bool:
-    return bool(words_of(tag) & _VALIDATION)
+    return not _VALIDATION.isdisjoint(words_of(tag))
 
 
 def direction(tag: str) -> Literal["min", "max"] | None:

@@ -1,6 +1,5 @@
 """What has been read of one log file: chunks of columns, in memory or in the index."""
 
-import functools
 import os
 import weakref
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from mindview.readers import scanning
-from mindview.readers.records import Facts, Fault, Key, Probe, RawKey, SourceFile
+from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 
 FULL_BYTES = 256 << 10
 
@@ -73,11 +72,3 @@ class LogState(Struct, frozen=True, gc=False):
     tail_fault: Fault | None = None  # What follows `end`, if that is no write in progress.
     state: bytes = b""  # The parser's own.
     facts: Facts | None = None
-
-
-@functools.lru_cache(maxsize=64)
-def decode_keys(keys: tuple[RawKey, ...]) -> tuple[Key, ...]:
-    """Runs of one sweep have the same tags, and so share the strings."""
-    return tuple(
-        (tag.decode(errors="backslashreplace"), kind.decode(errors="backslashreplace")) for tag, kind in keys
-    )

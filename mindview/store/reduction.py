@@ -41,10 +41,6 @@ class Smoother:
         return smoothed
 
 
-def smooth(values: Values, weight: float) -> Values:
-    return Smoother(weight)(values)
-
-
 def memory(weight: float, share: float) -> int:
     """After how many values all earlier ones together have less than this share of the average."""
     return int(np.log(share) / np.log(weight)) + 1 if weight else 0

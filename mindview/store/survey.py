@@ -1,12 +1,13 @@
 """List and count a run's series from its tables alone."""
 
 import functools
+import sys
 from collections.abc import Mapping, Sequence
 
 from mindview.readers.columns import rows
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
 from mindview.readers.records import Key, RawKey
-from mindview.store.chunks import LogState, decode_keys
+from mindview.store.chunks import LogState
 
 _PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 
@@ -44,7 +45,7 @@ def _is_stepped(key: Key) -> bool:
 def _list_series(*logs: tuple[str, tuple[RawKey, ...]]) -> tuple[Numbers, list[list[Key]]]:
     """The series of logs with these formats and keys, and each log's own. Runs of one sweep share them."""
     numbers: dict[Key, list[int | None]] = {}
-    keys_by_log = [list(decode_keys(keys)) for _, keys in logs]
+    keys_by_log = [[(_name(tag), _name(kind)) for tag, kind in keys] for _, keys in logs]
     for position, keys in enumerate(keys_by_log):
         for number, (tag, kind) in enumerate(keys):
             # A tensor with no plugin's name is of the kind that an earlier file gave its tag.
@@ -53,6 +54,11 @@ def _list_series(*logs: tuple[str, tuple[RawKey, ...]]) -> tuple[Numbers, list[l
         for number, key in enumerate(keys):
             numbers.setdefault(key, [None] * len(logs))[position] = number
     return numbers, keys_by_log
+
+
+def _name(raw: bytes) -> str:
+    """Runs have many tags in common, and so share the strings."""
+    return sys.intern(raw.decode(errors="backslashreplace"))
 
 
 def _without_copies(logs: Sequence[LogState], numbers: Numbers) -> Numbers:

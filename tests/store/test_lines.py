@@ -11,7 +11,7 @@ from mindview.readers.records import SourceFile
 from mindview.store import drawing, lines, workers
 from mindview.store.chunks import Chunk, LogState
 from mindview.store.drawing import draw, visible
-from mindview.store.reduction import smooth, window
+from mindview.store.reduction import Smoother, window
 from mindview.store.run import Run
 from tests.support import Log, curve, flip
 
@@ -94,7 +94,7 @@ def test_a_drawing_has_the_extremes_of_both_lines(line, weight, max_points):
     assert (drawn.positions[[0, -1]].tolist(), drawn.smoothing_error) == ([start, stop - 1], 0)
     np.testing.assert_equal(drawn.points, whole.take(drawn.positions))
     assert np.isnan(drawn.points.values).any() == np.isnan(whole.values[start:stop]).any()
-    true = smooth(whole.values, weight)
+    true = Smoother(weight)(whole.values)
     np.testing.assert_allclose(drawn.shown.values, true[drawn.positions], rtol=1e-11)
     for extreme in np.nanmin, np.nanmax:
         assert extreme(drawn.points.values) == extreme(whole.values[start:stop])
@@ -105,7 +105,7 @@ def test_smoothing_remembers_across_any_number_of_nans():
     points = noisy(STEPS)
     points.values[5000:39_000] = np.nan
     drawn = draw(run_of(points).line("loss"), 39_000, 39_100, None, 0.9)
-    np.testing.assert_allclose(drawn.smoothed, smooth(points.values, 0.9)[39_000:39_100], rtol=1e-11)
+    np.testing.assert_allclose(drawn.smoothed, Smoother(0.9)(points.values)[39_000:39_100], rtol=1e-11)
 
 
 def bumpy(count, broken=0):
@@ -119,7 +119,7 @@ def bumpy(count, broken=0):
 def test_a_million_points_are_smoothed_exactly():
     points = bumpy(1_000_000)
     drawn = draw(run_of(points, block=100_000).line("loss"), 0, 1_000_000, 1000, 0.99)
-    true = smooth(points.values, 0.99)
+    true = Smoother(0.99)(points.values)
     assert (drawn.smoothed.max(), drawn.smoothing_error) == (true.max(), 0)
     np.testing.assert_equal(drawn.smoothed, true[drawn.positions])
 
@@ -132,7 +132,7 @@ def test_beyond_that_the_error_is_within_its_bound(monkeypatch, weight, broken, 
         monkeypatch.setattr(lines, "FINE_POINTS", 50_000)
         monkeypatch.setattr(lines, "COARSE_PAGES", 30)
     points = bumpy(300_000, broken)
-    line, true = run_of(points).line("loss"), smooth(points.values, weight)
+    line, true = run_of(points).line("loss"), Smoother(weight)(points.values)
     for start in 0, 70_000:
         drawn = draw(line, start, line.count, 1000, weight)
         assert len(drawn.positions) <= 1000

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mindview.store.reduction import extremes, smooth, window
+from mindview.store.reduction import Smoother, extremes, window
 
 VALUES = st.lists(st.floats(-1e30, 1e30) | st.sampled_from([math.nan, math.inf, -math.inf]), max_size=150)
 
@@ -19,7 +19,7 @@ def test_smoothing_is_the_debiased_moving_average(values, weight):
         if math.isfinite(value):
             average, count = average * weight + (1 - weight) * value, count + 1
         expected.append(average / (1 - weight**count) if math.isfinite(value) else value)
-    np.testing.assert_allclose(smooth(values, weight), expected, rtol=1e-9, atol=1e-200)
+    np.testing.assert_allclose(Smoother(weight)(values), expected, rtol=1e-9, atol=1e-200)
 
 
 @given(VALUES, st.integers(1, 40))
