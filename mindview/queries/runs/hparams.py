@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
+from mindview.logs.decoding import decoded
 from mindview.logs.folder import Logs
-from mindview.logs.remembered import decoded
 from mindview.queries.runs.lineage import records_of
 from mindview.queries.runs.results import SMALL_BYTES, last_values
 from mindview.readers import hparams as reader

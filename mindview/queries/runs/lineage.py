@@ -4,8 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mindview.jsonify import Float
+from mindview.logs.decoding import decoded, latest
 from mindview.logs.folder import Logs
-from mindview.logs.remembered import decoded, latest, remembered
+from mindview.logs.remembered import remembered
 from mindview.readers import lineage as reader
 from mindview.readers.formats import LINEAGE_KINDS
 from mindview.readers.lineage import Evaluation, Stage, Training

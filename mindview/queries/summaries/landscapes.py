@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from mindview.errors import NotFound
+from mindview.logs.decoding import latest
 from mindview.logs.folder import Logs
-from mindview.logs.remembered import latest, remembered
+from mindview.logs.remembered import remembered
 from mindview.readers.formats import natural_key
 from mindview.readers.landscapes import Landscape, decode
 from mindview.store.run import Run

@@ -1,0 +1,36 @@
+"""Decode a run's items, and turn what cannot be decoded into a warning."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from google.protobuf.message import DecodeError
+
+from mindview.errors import MindViewError
+from mindview.logs.folder import Logs
+from mindview.logs.payloads import LOG_CHANGED
+from mindview.readers.records import Item, Problem
+from mindview.store.run import Run
+
+T = TypeVar("T")
+
+
+def decoded(logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes], T]) -> T | None:
+    try:
+        return decode(logs.payload(item))
+    except MindViewError as error:
+        if error.code != LOG_CHANGED:
+            raise
+        # One log that is replaced, or out of reach, must not fail an answer about all runs.
+        logs.report(Problem(run.name, item.file.name, None, str(error)))
+        logs.pool.renew_soon(run.name)
+        return None
+    except (DecodeError, ValueError, RecursionError) as error:
+        reason = error if isinstance(error, ValueError) else "it is malformed"
+        message = f"Skipped {what} at step {item.step}: {reason}."
+        logs.report(Problem(run.name, item.file.name, item.offset, message))
+        return None
+
+
+def latest(logs: Logs, run: Run, items: Sequence[Item], what: str, decode: Callable[[bytes], T]) -> T | None:
+    """The last of the items that can be decoded."""
+    return next(filter(None, (decoded(logs, run, item, what, decode) for item in reversed(items))), None)
