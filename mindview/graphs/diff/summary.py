@@ -27,7 +27,6 @@ def sum_up(before: Graph, after: Graph, pairs: Sequence[tuple[Node, Node]]) -> s
         sentences.append(
             f"{plural(retyped.total(), 'weight')} {verb}: {listing(moves)}; {sizes[0]} became {sizes[1]}."
         )
-    if retyped:
         counts = Counter(after.op_types)
         counts.subtract(before.op_types)
         moved = [
