@@ -1,8 +1,8 @@
 """List and count a run's series from its tables alone."""
 
-import functools
 import sys
 from collections.abc import Mapping, Sequence
+from weakref import WeakValueDictionary
 
 from mindview.readers.columns import rows
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
@@ -12,17 +12,41 @@ from mindview.store.chunks import LogState
 _PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 
 Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
+_FormatsAndKeys = tuple[tuple[str, tuple[RawKey, ...]], ...]  # Of each log of a run.
 Extent = tuple[int, int, int]  # How many points there are, and the first and last step.
+
+
+class _Series(dict[Key, list[int | None]]):
+    """The Numbers of logs with these formats and keys."""
+
+    def __init__(self, logs: _FormatsAndKeys) -> None:
+        self.keys_by_log = [[(_name(tag), _name(kind)) for tag, kind in keys] for _, keys in logs]
+        for position, keys in enumerate(self.keys_by_log):
+            for number, (tag, kind) in enumerate(keys):
+                # A tensor with no plugin's name is of the kind that an earlier file gave its tag.
+                if kind == "tensor" and logs[position][0] == "tensorboard" and (tag, kind) not in self:
+                    keys[number] = tag, next((each for each in _PLUGIN_KINDS if (tag, each) in self), kind)
+            for number, key in enumerate(keys):
+                self.setdefault(key, [None] * len(logs))[position] = number
+
+
+# Runs of one sweep have the same series, and share them. An entry goes with the last run that has it.
+_in_use: WeakValueDictionary[_FormatsAndKeys, _Series] = WeakValueDictionary()
+
+
+def _shared_series(logs: _FormatsAndKeys) -> _Series:
+    return _in_use.get(logs) or _in_use.setdefault(logs, _Series(logs))
 
 
 def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, Extent], list[Key]]:
     """Also the extent of each series' writes, and those series whose steps need a closer look."""
-    numbers, keys_by_log = _list_series(*[(log.file.format, log.keys) for log in logs])
+    listed = _shared_series(tuple([(log.file.format, log.keys) for log in logs]))
+    numbers: Numbers = listed
     if len(logs) > 1 and len({log.file.format for log in logs if log.keys}) > 1:
         numbers = _without_copies(logs, numbers)
     extents: dict[Key, Extent] = {}
     irregular: set[Key] = set()
-    for position, (log, keys) in enumerate(zip(logs, keys_by_log, strict=True)):
+    for position, (log, keys) in enumerate(zip(logs, listed.keys_by_log, strict=True)):
         has_metrics = HPARAMS_END in log.keys
         for chunk in log.chunks:
             if chunk.restart:
@@ -39,21 +63,6 @@ def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, Extent], list[K
 
 def _is_stepped(key: Key) -> bool:
     return key[1] not in STEPLESS_KINDS and key[1] != "undecodable"
-
-
-@functools.lru_cache(maxsize=16)
-def _list_series(*logs: tuple[str, tuple[RawKey, ...]]) -> tuple[Numbers, list[list[Key]]]:
-    """The series of logs with these formats and keys, and each log's own. Runs of one sweep share them."""
-    numbers: dict[Key, list[int | None]] = {}
-    keys_by_log = [[(_name(tag), _name(kind)) for tag, kind in keys] for _, keys in logs]
-    for position, keys in enumerate(keys_by_log):
-        for number, (tag, kind) in enumerate(keys):
-            # A tensor with no plugin's name is of the kind that an earlier file gave its tag.
-            if kind == "tensor" and logs[position][0] == "tensorboard" and (tag, kind) not in numbers:
-                keys[number] = tag, next((each for each in _PLUGIN_KINDS if (tag, each) in numbers), kind)
-        for number, key in enumerate(keys):
-            numbers.setdefault(key, [None] * len(logs))[position] = number
-    return numbers, keys_by_log
 
 
 def _name(raw: bytes) -> str:
