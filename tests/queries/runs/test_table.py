@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from mindview.store.run import Run
 from tests.support import SAMPLES, Log, curve
 from tests.support.sweeps import write_run
 
@@ -42,8 +43,8 @@ def test_cells_follow_growing_logs_and_only_those_asked_for_are_computed(client,
     log.write(log.scalars(curve(0, 4), *(f"tag {number}" for number in range(300)), "loss"))
     Log(tmp_path / "b").write([(0, math.nan)])
     api, read = client(tmp_path), []
-    lines = api.logs.lines
-    monkeypatch.setattr(api.logs, "lines", lambda run, tag: read.append((run.name, tag)) or lines(run, tag))
+    lines = Run.lines
+    monkeypatch.setattr(Run, "lines", lambda run, tag: read.append((run.name, tag)) or lines(run, tag))
     assert len(api.get(f"{TABLE}/columns").json["metrics"]) == 301
     for _ in range(2):
         assert rows(api, "last:loss", "min:loss", "max:loss") == {"a": [1, 0, 1], "b": ["NaN"] * 3}
