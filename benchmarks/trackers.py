@@ -1,7 +1,8 @@
 """Time the first open of a W&B log, an MLflow database and a CSV file, each against its own library.
 
-A library's time is that of its reading alone, without its import. MindView's is from the start of the command
-until the server has every point, except in the row that says otherwise.
+Both sides are timed in two ways: the reading alone, after the imports; and from the start of the command,
+until the library has returned or MindView's server has every point.
+The last case puts a data set beside event files.
 """
 
 import json
@@ -12,10 +13,12 @@ import struct
 import subprocess
 import sys
 import tempfile
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -75,10 +78,31 @@ def run(*command: object, path: str = "") -> str:
     ).stdout
 
 
-def reading_seconds(script: str, log: Path, points: int, repeats: int, path: str = "") -> float:
-    answers = [run(sys.executable, "-c", script + TIMED, log, path=path).split() for _ in range(repeats)]
-    require(all(int(count) == points for count, _ in answers), "A reader lost points.")
-    return statistics.median(float(seconds) for _, seconds in answers)
+class Times(NamedTuple):
+    reading: float
+    command: float
+
+
+def script_times(script: str, log: Path, points: int, repeats: int, path: str = "") -> Times:
+    found = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        count, reading = run(sys.executable, "-c", script + TIMED, log, path=path).split()
+        found.append((float(reading), time.perf_counter() - started))
+        require(int(count) == points, "A reader lost points.")
+    return Times(*map(statistics.median, zip(*found, strict=True)))
+
+
+def our_times(folder: Path, points: int, repeats: int) -> Times:
+    reading = script_times(MINDVIEW_READER, folder, points, repeats).reading
+    return Times(reading, opening_seconds(folder, points, repeats))
+
+
+def compare(
+    row: Callable[[str, float, float, float], None], name: str, ours: Times, theirs: Times, target: float
+) -> None:
+    row(f"{name}: reading alone", ours.reading, theirs.reading, target)
+    row("The same, from the start of the command", ours.command, theirs.command, target)
 
 
 def opening_seconds(folder: Path, points: int, repeats: int) -> float:
@@ -134,16 +158,17 @@ def wandb(table: Report, folder: Path, rows: int, repeats: int) -> None:
         folder / "old",
         LAST_WANDB_WITH_A_READER,
     )
-    ours, name = opening_seconds(folder / "logs", points, repeats), f"W&B, {rows:,} rows of 10 keys"
-    theirs = reading_seconds(WANDB_READER, log, points, 1, str(folder / "old"))
-    table.faster(f"{name}, against wandb's Python reader", ours, theirs, 3)
+    ours, name = our_times(folder / "logs", points, repeats), f"W&B, {rows:,} rows of 10 keys"
+    theirs = script_times(WANDB_READER, log, points, repeats, str(folder / "old"))
+    compare(table.faster, f"{name}, against wandb's Python reader", ours, theirs, 3)
 
     def go_reader() -> None:
         answer = run(program("wandb"), "leet", "history", "--keys", ",".join(KEYS), "--bins", 1000, log)
         require(all(key in answer for key in KEYS), "wandb's Go reader lost a key.")
 
     startup = median_seconds(lambda: run(program("wandb"), "leet", "--help"), repeats)
-    table.faster(f"{name}, against its Go reader", ours, median_seconds(go_reader, repeats) - startup, 1)
+    whole = median_seconds(go_reader, repeats)
+    compare(table.faster, f"{name}, against its Go reader", ours, Times(whole - startup, whole), 1)
 
 
 def mlflow(table: Report, folder: Path, rows: int, repeats: int) -> None:
@@ -161,9 +186,9 @@ def mlflow(table: Report, folder: Path, rows: int, repeats: int) -> None:
         connection.execute(
             f"INSERT INTO latest_metrics ({columns}) SELECT * FROM metrics WHERE step = {steps - 1}"
         )
-    ours = opening_seconds(database.parent, len(logged), repeats)
-    theirs = reading_seconds(MLFLOW_READER, database, len(logged), 1)
-    table.faster(f"MLflow SQLite, {len(logged):,} rows, against MlflowClient", ours, theirs, 10)
+    ours = our_times(database.parent, len(logged), repeats)
+    theirs = script_times(MLFLOW_READER, database, len(logged), repeats)
+    compare(table.faster, f"MLflow SQLite, {len(logged):,} rows, against MlflowClient", ours, theirs, 10)
 
 
 def csv(table: Report, folder: Path, rows: int, repeats: int) -> None:
@@ -173,14 +198,8 @@ def csv(table: Report, folder: Path, rows: int, repeats: int) -> None:
         file.write("step,loss,accuracy,lr,grad_norm\n")
         values = np.random.default_rng(0).random((rows, 4)).tolist()
         file.writelines(f"{step},{a},{b},{c},{d}\n" for step, (a, b, c, d) in enumerate(values))
-    ours, theirs = (
-        reading_seconds(script, log, points, repeats) for script in (MINDVIEW_READER, PANDAS_READER)
-    )
-    table.within(f"CSV, {rows:,} rows, reading alone, against pandas.read_csv", ours, theirs, 2)
-    whole = median_seconds(lambda: run(sys.executable, "-c", PANDAS_READER + TIMED, log), repeats)
-    table.within(
-        "The same, both from the start of the command", opening_seconds(log.parent, points, repeats), whole, 2
-    )
+    ours, theirs = our_times(log.parent, points, repeats), script_times(PANDAS_READER, log, points, repeats)
+    compare(table.within, f"CSV, {rows:,} rows, against pandas.read_csv", ours, theirs, 2)
 
 
 def data_set(table: Report, folder: Path, files: int, repeats: int) -> None:

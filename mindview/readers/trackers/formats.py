@@ -9,11 +9,11 @@ _DATABASE = r"\.(db|sqlite3?)$"
 # A table may have any name but that of a data set's member, such as `sample_0042.csv`, which is never opened.
 _OF_A_LOG = "log|metric|hist|progress|loss|stats|scalar|results"
 _OF_A_RUN = f"{_OF_A_LOG}|train|run|exp|seed|fold|trial|net|model|curve|reward|lr"
-_NUMBERED = r"(?:(?:.*[_-])?[\da-f]{8,}|\d+|.*\d{3}|(?:sample|example|item|data|part|shard|file)[_-]?\d+)"
-_MEMBER = rf"{_NUMBERED}\.\w+$"
+_MEMBER = r"(?:(?:sample|example|item|data|part|shard|file)[_-]?)?\d+\.\w+$"
+_NUMBERED = r"(?:(?:.*[_-])?[\da-f]{8,}|.*\d{3})\.\w+$"  # A member, unless a word says otherwise.
 _TABLE = (
-    r"(?i:^(?=.*\.(?:[ct]sv|jsonl?|ndjson|log|txt)$)"
-    rf"(?:(?=.*(?:{_OF_A_LOG}).*\.)|(?!.*\.(?:json|txt)$)(?:(?=.*(?:{_OF_A_RUN}).*\.)|(?!{_MEMBER}))))"
+    rf"^(?i:(?!{_MEMBER})(?=.*\.(?:[ct]sv|jsonl?|ndjson|log|txt)$)"
+    rf"(?:(?=.*(?:{_OF_A_LOG}).*\.)|(?!.*\.(?:json|txt)$)(?:(?=.*(?:{_OF_A_RUN}).*\.)|(?!{_NUMBERED}))))"
 )
 
 

@@ -1,8 +1,9 @@
 """Cut a log into records, where it is framed as LevelDB frames its own: W&B's and SwanLab's."""
 
+import operator
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from zlib import crc32
 
@@ -19,6 +20,7 @@ MAX_RECORD_BYTES = 64 << 20
 RESYNC_TRIES = 256  # In one block, so that a file of plausible headers costs a bounded multiple of its size.
 WHOLE, FIRST, MIDDLE, LAST = 1, 2, 3, 4
 
+Test = Callable[[bytes], object]
 Fragment = tuple[int, int, bytes]  # Its offset, type and content. Damage has the type 0.
 
 _unpack_header = struct.Struct("<IHB").unpack_from
@@ -27,10 +29,13 @@ _RECORD_START = re.compile(rb"(?=.....[\0-\x7f][\1\2])", re.DOTALL)
 
 
 class Records:
-    """The records from `start` on, with their offsets. Bytes between two of them are damage."""
+    """The records from `start` on, with their offsets. Those that `is_idle` accepts may be left out."""
 
-    def __init__(self, file: LogFile, start: int, window_bytes: int = BATCH_BYTES) -> None:
-        self._file, self._window_bytes = file, window_bytes
+    def __init__(
+        self, file: LogFile, start: int, window_bytes: int = BATCH_BYTES, is_idle: Test = operator.not_
+    ) -> None:
+        self._file, self._window_bytes, self._is_idle = file, window_bytes, is_idle
+        self.gaps: list[tuple[int, int]] = []  # Damage before records that were given.
         self.end = max(start, HEADER_BYTES)  # After the record last given.
         self.damaged = False  # What lies after `end` is more than a record that is still being written.
 
@@ -39,7 +44,9 @@ class Records:
         first = 0
         for start, kind, content in chain.from_iterable(self._blocks()):
             if kind == WHOLE:
-                parts = []
+                if parts:
+                    parts, self.damaged = [], True
+                first = start
             elif kind == FIRST:
                 self.damaged |= bool(parts)
                 first, parts = start, [content]
@@ -51,9 +58,12 @@ class Records:
             else:
                 parts, self.damaged = [], True
                 continue
+            if self.damaged:
+                self.gaps.append((self.end, first))
             self.end, self.damaged = start + HEADER_BYTES + len(content), False
-            yield (first, b"".join(parts)) if parts else (start, content)
-            parts = []
+            if parts:
+                content, parts = b"".join(parts), []
+            yield first, content
 
     def _blocks(self) -> Iterator[list[Fragment]]:
         offset, size = self.end, self._file.listed.size
@@ -62,21 +72,32 @@ class Records:
             window = self._file.read(offset, stop - offset)
             for start in range(-(offset % BLOCK_BYTES), len(window), BLOCK_BYTES):
                 block = window[max(start, 0) : start + BLOCK_BYTES]
-                yield _fragments(block, offset + max(start, 0))
+                yield _fragments(block, offset + max(start, 0), self._is_idle)
             offset = stop
 
 
-def _fragments(block: bytes, base: int) -> list[Fragment]:
+def _fragments(block: bytes, base: int, is_idle: Test) -> list[Fragment]:
     position, room = 0, BLOCK_BYTES - base % BLOCK_BYTES
-    fragments, size, candidates = [], len(block), None
+    fragments: list[Fragment] = []
+    size, candidates = len(block), None
+    after_whole = can_go = False  # An idle record between two whole ones tells nothing, even of damage.
     while position <= size - HEADER_BYTES:
         crc, length, kind = _unpack_header(block, position)
         end = position + HEADER_BYTES + length
         content = block[position + HEADER_BYTES : end]
         if crc32(content, _CRC_OF_TYPE[kind]) == crc and end <= size:
-            fragments.append((base + position, kind, content))
+            if kind != WHOLE:
+                after_whole = can_go = False
+                fragments.append((base + position, kind, content))
+            else:
+                if can_go:
+                    fragments[-1] = base + position, kind, content
+                else:
+                    fragments.append((base + position, kind, content))
+                after_whole, can_go = True, bool(after_whole and is_idle(content))
             position = end
             continue
+        after_whole = can_go = False
         if candidates is None:
             found = islice(_RECORD_START.finditer(block, position + 1), RESYNC_TRIES)
             candidates = (match.start() for match in found)
@@ -107,9 +128,13 @@ class Interpreter:
             (offset, offset, f"Skipped a record of {self.name} at byte {offset:,}: it is not valid.")
         )
 
-    def batch(self, end: int, tail_fault: Fault | None = None) -> Batch:
-        faults, self.faults = self.faults, []
-        return Batch(end, self.points.take(), self.state, self.facts, sorted(faults), tail_fault)
+    def batch(self, records: Records, tail_fault: Fault | None = None) -> Batch:
+        gaps = (
+            (start, end, f"Skipped {end - start:,} damaged bytes of {self.name} at byte {start:,}.")
+            for start, end in records.gaps
+        )
+        faults, self.faults, records.gaps = [*self.faults, *gaps], [], []
+        return Batch(records.end, self.points.take(), self.state, self.facts, sorted(faults), tail_fault)
 
     def take(self, offset: int, record: bytes) -> None:
         """Can raise ValueError or DecodeError, which loses this record alone."""
@@ -120,6 +145,7 @@ class FramedReader(Reader):
     magic: bytes
     versions: range
     interpreter: type[Interpreter]
+    is_idle: Test = operator.not_
 
     def recognise(self, file: LogFile) -> bool | str | None:
         header = file.head(HEADER_BYTES)
@@ -135,25 +161,20 @@ class FramedReader(Reader):
             return
         if not header.startswith(self.magic) or header[-1] not in self.versions:
             raise ValueError(f"it has version {header[-1]} of its format, which MindView does not read")
-        records, seen = Records(file, file.end), self.interpreter(file)
-        end = batch_start = records.end
+        records, seen = Records(file, file.end, is_idle=type(self).is_idle), self.interpreter(file)
+        batch_start = records.end
         for start, record in records:
-            if start > end and (start - end >= HEADER_BYTES or start % BLOCK_BYTES):  # Not just padding.
-                seen.faults.append(
-                    (end, start, f"Skipped {start - end:,} damaged bytes of {name} at byte {end:,}.")
-                )
-            end = records.end
             try:
                 seen.take(start, record)
             except (ValueError, DecodeError):
                 seen.skip(start)
-            if end - batch_start > BATCH_BYTES:
-                yield seen.batch(end)
-                batch_start = end
-        size = file.listed.size
+            if start - batch_start > BATCH_BYTES:
+                yield seen.batch(records)
+                batch_start = start
+        end, size = records.end, file.listed.size
         tail = (
             end,
             size,
             f"Skipped the last {size - end:,} bytes of {name}, from byte {end:,}: they are damaged.",
         )
-        yield seen.batch(end, tail if records.damaged else None)
+        yield seen.batch(records, tail if records.damaged else None)

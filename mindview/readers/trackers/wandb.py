@@ -17,8 +17,8 @@ from mindview.readers.trackers.points import MAX_TAGS, leaves, number, numbers, 
 from mindview.readers.trackers.wandb_rows import OWN_KEYS, PlainRows
 
 _FEW_ROWS, _ROWS_AT_ONCE = 16, 512
-# The key of a history or a summary, which follows the counter's field. Nearly all records are one of these.
-_common_key = re.compile(rb"(?:\x08[\x80-\xff]*[\0-\x7f])?(?:\x1a|(\x12))").match
+_COUNTER = rb"(?:\x08[\x80-\xff]*[\0-\x7f])?"  # The field before the one that says what a record is.
+_is_history = re.compile(_COUNTER + rb"\x12").match
 _OUTPUTS = "output", "old_output", "logged_line"
 
 
@@ -61,14 +61,11 @@ class _Run(Interpreter):
         self._waiting: list[tuple[int, bytes]] = []
 
     def take(self, offset: int, record: bytes) -> None:
-        if key := _common_key(record):
-            if not key.lastindex:
-                return  # A summary only repeats the history.
-            if b"_type" not in record:
-                self._waiting.append((offset, record))
-                if len(self._waiting) == _ROWS_AT_ONCE:
-                    self._add_waiting()
-                return
+        if _is_history(record) and b"_type" not in record:
+            self._waiting.append((offset, record))
+            if len(self._waiting) == _ROWS_AT_ONCE:
+                self._add_waiting()
+            return
         parsed = wandb_pb2.Record.FromString(record)
         what = parsed.WhichOneof("what")
         if what == "history":
@@ -82,9 +79,9 @@ class _Run(Interpreter):
         elif what:
             getattr(self, f"_{what}")(getattr(parsed, what))
 
-    def batch(self, end: int, tail_fault: Fault | None = None) -> Batch:
+    def batch(self, records: Records, tail_fault: Fault | None = None) -> Batch:
         self._add_waiting()
-        return super().batch(end, tail_fault)
+        return super().batch(records, tail_fault)
 
     def _add_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -153,6 +150,7 @@ class Wandb(FramedReader):
     magic = b":W&B\xe1\xbe"
     versions = range(2)
     interpreter = _Run
+    is_idle = re.compile(_COUNTER + rb"\x1a").match  # Summaries, which repeat the history.
 
     def payload(self, file: LogFile, item: Item, max_bytes: int) -> bytes:
         output: list[bytes] = []

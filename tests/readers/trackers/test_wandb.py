@@ -104,6 +104,19 @@ def test_damage_loses_one_record_and_names_its_place(lost, byte, tmp_path, load)
     assert warnings(logs) == [f"Skipped {end - start} damaged bytes of run-a.wandb at byte {start:,}."]
 
 
+@pytest.mark.parametrize("lost", range(1, 6))
+def test_damage_among_summaries_is_placed_exactly(lost, tmp_path, load):
+    summary = b"\x08\x01\x1a\x00"
+    records = [history(0, loss=0), *[summary] * 5, history(1, loss=1)]
+    start = len(framed(records[:lost]))
+    write(tmp_path / "run-a.wandb", flip(framed(records), start + 8))
+    logs = load(tmp_path)
+    assert (steps(logs), warnings(logs)) == (
+        [0, 1],
+        [f"Skipped 11 damaged bytes of run-a.wandb at byte {start}."],
+    )
+
+
 def test_a_crash_s_zeros_and_an_unknown_version_are_named(tmp_path, load):
     log = framed([history(1, loss=1)])
     write(tmp_path / "run-a.wandb", log + bytes(100_000))
