@@ -43,6 +43,7 @@ class Search:
         self._allowance, self._looked_at = 0.0, time.monotonic()
         self._thorough = False  # Every folder below one that is due is due too.
         self._changed = True
+        self._ungrouped = False  # A folder has been looked at since the files were last sorted into runs.
         self._hanging: list[str] = []
 
     def __getstate__(self) -> dict[str, Any]:
@@ -110,7 +111,7 @@ class Search:
 
     def _note(self, folder: Folder) -> None:
         if (known := self._folders.get(folder.path)) and folder is not known:
-            self._folders[folder.path] = folder
+            self._folders[folder.path], self._ungrouped = folder, True
             self._changed |= folder.candidates != known.candidates
             if folder.stamp is None:
                 self._due[folder.path] = None
@@ -119,7 +120,7 @@ class Search:
     def _keep(self, folder: Folder) -> None:
         if not (known := self._folders.get(folder.path)):
             return  # It went while it was being listed.
-        self._folders[folder.path] = folder
+        self._folders[folder.path], self._ungrouped = folder, True
         self._changed = self._changed or folder != replace(
             known, stamp=folder.stamp, trusted_until=folder.trusted_until
         )
@@ -138,7 +139,9 @@ class Search:
                 self._forget(child, child.children)
 
     def _gather(self) -> None:
-        if self._changed or not all(group.files for group in self._groups.values()):
+        self._ungrouped = self._changed or not all(group.files for group in self._groups.values())
+        while self._ungrouped:  # A slow listing can come back meanwhile.
+            self._ungrouped = False
             found = (each for folder in self._folders.values() for each in folder.candidates)
             by_folder = grouping.files_by_folder(each for each in found if each.verdict is True)
             self._groups = {name: self._groups.get(name) or Group() for name in by_folder}
