@@ -16,7 +16,6 @@ from mindview.queries.profiles import report
 from mindview.queries.profiles.files import traces_of
 from mindview.queries.runs import listing, runs, status
 from mindview.readers.points import NO_POINTS, join
-from mindview.readers.records import Problem
 
 if TYPE_CHECKING:
     import pandas
@@ -154,7 +153,7 @@ class Reader:
 
     def warnings(self) -> list[str]:
         """What could not be read, such as damaged records."""
-        return [warning_line(problem) for problem in status.status(self._logs).warnings]
+        return [status.warning_line(problem) for problem in status.status(self._logs).warnings]
 
     def refresh(self) -> None:
         """Read what has been logged since."""
@@ -181,10 +180,6 @@ class Reader:
         for tag in tags:
             if not any(run.has(tag, "scalar") for run in chosen):
                 raise NotFound(f"There is no scalar tag named {tag!r}.", "unknown_tag")
-
-
-def warning_line(problem: Problem) -> str:
-    return f"{', '.join(filter(None, (problem.run, problem.file)))}: {problem.message}"
 
 
 def _listed(names: Names) -> list[str]:

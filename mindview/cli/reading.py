@@ -5,13 +5,11 @@ from fnmatch import fnmatchcase
 
 import click
 
-from mindview.api import warning_line
 from mindview.cli.printing import warn
 from mindview.errors import NotFound
 from mindview.queries.folder import Logs
-from mindview.queries.runs.status import status, why_no_runs
+from mindview.queries.runs.status import status, warning_line, why_no_runs
 
-workspace_option = click.option("--workspace", metavar="DIR", help="Where to keep the index.")
 run_option = click.option(
     "--run", "runs", multiple=True, metavar="NAME", help="Only this run; repeats, and takes * and ?."
 )

@@ -2,8 +2,7 @@
 
 import click
 
-from mindview.cli.printing import json_option, warn
-from mindview.cli.reading import workspace_option
+from mindview.cli.printing import json_option, warn, workspace_option
 from mindview.jsonify import to_json
 from mindview.queries.caches import MB, NO_CAP, Outcome, examine_cache
 from mindview.wording import printable

@@ -6,7 +6,7 @@ from itertools import groupby
 import click
 
 from mindview.cli import reading
-from mindview.cli.printing import json_option
+from mindview.cli.printing import json_option, workspace_option
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
 from mindview.queries.curves.export import set_aside_notice
@@ -23,7 +23,7 @@ EXIT_FINDINGS = 1
 @reading.run_option
 @click.option("--train-tag", multiple=True, metavar="TAG", help="A training loss, in place of the guess.")
 @click.option("--val-tag", multiple=True, metavar="TAG", help="A validation loss, in place of the guess.")
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(
     logdir: str,

@@ -4,7 +4,7 @@ import click
 
 from mindview.cli import reading
 from mindview.cli.columns import print_columns, spelt
-from mindview.cli.printing import json_option
+from mindview.cli.printing import json_option, workspace_option
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.queries.runs.compare import Comparison, MetricPair, compare
@@ -15,7 +15,7 @@ from mindview.wording import plural, printable
 @click.argument("logdir")
 @click.argument("a")
 @click.argument("b")
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(logdir: str, a: str, b: str, workspace: str | None, as_json: bool) -> None:
     """Show how two trainings in LOGDIR differ. A and B are names, labels or folders."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mindview.cli import reading
-from mindview.cli.printing import json_option
+from mindview.cli.printing import json_option, workspace_option
 from mindview.cli.saving import save
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
@@ -25,7 +25,7 @@ from mindview.queries.folder import Logs
 )
 @click.option("--all-writes", is_flag=True, help="Every write in order, even those that a resume replaced.")
 @click.option("--all-lines", is_flag=True, help="Every job and rank of a run, told apart in a column `line`.")
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(
     logdir: str,

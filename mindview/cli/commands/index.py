@@ -4,8 +4,8 @@ import click
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
-from mindview.cli.printing import json_option
-from mindview.cli.reading import print_warnings, workspace_option
+from mindview.cli.printing import json_option, workspace_option
+from mindview.cli.reading import print_warnings
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs, Workspace, build_index, open_sources
 from mindview.queries.runs.status import describe, status

@@ -9,7 +9,7 @@ import click
 
 from mindview.cli import reading
 from mindview.cli.columns import GAP, STATE_COLOURS, print_columns, spelt, width_of
-from mindview.cli.printing import json_option
+from mindview.cli.printing import json_option, workspace_option
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.queries.runs.listing import Brief, brief, listing
@@ -28,7 +28,7 @@ MAX_SETTING_CHARS = 24
     "--sort", default="", metavar="COLUMN", help="Such as 'min(val_loss)'. A leading - reverses it."
 )
 @click.option("--column", multiple=True, help="Show this too, such as 'at(val_acc, min(val_loss))'; repeats.")
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(
     logdir: str, filter: str, sort: str, column: Sequence[str], workspace: str | None, as_json: bool

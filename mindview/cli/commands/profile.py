@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from mindview.cli.printing import json_option, warn
+from mindview.cli.printing import json_option, warn, workspace_option
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
 from mindview.queries.profiles.files import trace_files
@@ -29,7 +29,7 @@ NAME_WIDTH = 64
 @click.argument("path")
 @click.option("--against", metavar="PATH", help="An earlier trace or folder: list what has grown since.")
 @click.option("--top", default=10, type=click.IntRange(1), show_default=True, help="Rows of each table.")
-@click.option("--workspace", metavar="DIR", help="Where to keep the index.")
+@workspace_option
 @json_option
 def command(path: str, against: str | None, top: int, workspace: str | None, as_json: bool) -> None:
     """Say where the time goes in the profiler trace PATH, or in all traces in that folder."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mindview.cli import reading
-from mindview.cli.printing import json_option
+from mindview.cli.printing import json_option, workspace_option
 from mindview.cli.saving import save
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
@@ -22,7 +22,7 @@ from mindview.wording import plural, printable
 @click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Draw this tag; repeats, and takes * and ?."
 )
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(
     logdir: str, output: str, runs: Sequence[str], tags: Sequence[str], workspace: str | None, as_json: bool

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 
 import click
 
-from mindview.api import warning_line
-from mindview.cli import reading
 from mindview.cli.hooks import Command, Hook, Webhook, headline
-from mindview.cli.printing import json_option, warn
+from mindview.cli.printing import json_option, warn, workspace_option
 from mindview.errors import MindViewError
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
-from mindview.queries.runs.status import status
+from mindview.queries.runs.status import status, warning_line
 from mindview.queries.watch.news import KINDS, News
 from mindview.queries.watch.watch import Watch
 from mindview.wording import plural, printable
@@ -69,7 +67,7 @@ class _Watch(click.Command):
 @click.option(
     "--reload-interval", type=SECONDS, default=3, metavar="SECONDS", callback=_seconds, help="[default: 3]"
 )
-@reading.workspace_option
+@workspace_option
 @json_option
 def command(
     logdir: str,

@@ -62,3 +62,7 @@ def why_no_runs(now: Status) -> str:
 
 def describe(now: Status) -> str:
     return f"{plural(now.runs, 'run')} and {plural(now.points, 'point')}"
+
+
+def warning_line(problem: Problem) -> str:
+    return f"{', '.join(filter(None, (problem.run, problem.file)))}: {problem.message}"
