@@ -37,3 +37,9 @@ def microseconds(us: float) -> str:
     """Three digits, in the unit that suits them."""
     size, unit = (1e6, "s") if abs(us) >= 999_500 else (1e3, "ms") if abs(us) >= 999.5 else (1, "µs")
     return f"{us / size:,.0f} {unit}" if abs(us) >= 100 * size else f"{round(us / size, 3):.3g} {unit}"
+
+
+def without_middle(text: str, most: int, start: int | None = None) -> str:
+    """At most so many characters. `start` of them are from its start, or else a third."""
+    start = most // 3 if start is None else start
+    return text if len(text) <= most else f"{text[:start]}…{text[start + 1 - most :]}"

@@ -7,7 +7,9 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
+from mindview.cli.columns import aligned
 from mindview.cli.printing import json_option, warn
+from mindview.cli.saving import save
 from mindview.errors import BadInput
 from mindview.jsonify import to_json
 from mindview.queries.graphs import files
@@ -67,10 +69,7 @@ def _draw(explorer: files.Explorer, input_shapes: Sequence[str], output: str) ->
     picture = files.whole_picture(explorer, input_shapes)
     for note in picture.notes:
         warn(note)
-    try:
-        Path(output).write_text(files.picture_svg(picture, explorer.graph.name), encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"Cannot write {output}: {error.strerror or error}.") from error
+    save([files.picture_svg(picture, explorer.graph.name).encode()], Path(output))
     click.echo(printable(f"Wrote {output}"), err=True)
 
 
@@ -93,10 +92,4 @@ def _table(layers: files.Layers) -> list[str]:
     for layer in layers.layers:
         numbers = (files.in_short(layer.cost, measure).removesuffix(" params") for measure in files.MEASURES)
         rows.append(["  " * layer.depth + layer.title, layer.op, layer.output, *numbers])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<<>>>", widths, strict=True)
-        ).rstrip()
-        for row in rows
-    ]
+    return aligned(zip(*rows, strict=True), to_the_left=(0, 1, 2))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from mindview.cli.columns import aligned
 from mindview.cli.printing import json_option, warn, workspace_option
 from mindview.jsonify import to_json
 from mindview.queries.folder import Logs
@@ -19,10 +20,10 @@ from mindview.queries.profiles.report import (
     read,
     report_of,
 )
-from mindview.wording import microseconds, plural, printable
+from mindview.wording import microseconds, plural, printable, without_middle
 
 BAR_AFTER_SECONDS = 0.3
-NAME_WIDTH = 64
+NAME_WIDTH, NAME_START = 64, 40  # MindSpore's names differ at the end, and C++'s at the start.
 
 
 @click.command()
@@ -123,20 +124,8 @@ def _trace(trace: TraceReport, top: int) -> Iterator[str]:
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]], top: int) -> Iterator[str]:
     if not rows:
         return
-    shown = [head, *((_shortened(printable(name)), *cells) for name, *cells in rows[:top])]
-    first, *widths = (max(map(len, column)) for column in zip(*shown, strict=True))
-    yield ""
-    for number, (name, *cells) in enumerate(shown):
-        line = "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)])
-        yield line if number else click.style(line, dim=True)
+    shown = [(without_middle(printable(name), NAME_WIDTH, NAME_START), *cells) for name, *cells in rows[:top]]
+    heading, *lines = (f"  {line}" for line in aligned(zip(head, *shown, strict=True)))
+    yield from ("", click.style(heading, dim=True), *lines)
     if len(rows) > top:
         yield f"  and {len(rows) - top:,} more"
-
-
-def _shortened(name: str) -> str:
-    """Without its middle, as MindSpore's names differ at the end and C++'s at the start."""
-    return (
-        name
-        if len(name) <= NAME_WIDTH
-        else f"{name[: NAME_WIDTH * 5 // 8]}…{name[1 - NAME_WIDTH * 3 // 8 :]}"
-    )

@@ -13,7 +13,7 @@ from mindview.graphs.view.colours import NEUTRAL, layer_colour, node_colour
 from mindview.graphs.view.grouping import Piece
 from mindview.graphs.view.order import Indices
 from mindview.graphs.view.tree import Item, Tree
-from mindview.wording import plural
+from mindview.wording import plural, without_middle
 
 MAX_LABEL_CHARS = 40
 MAX_SHAPE_CHARS = 56
@@ -59,9 +59,7 @@ def text_width(text: str, font_px: int) -> float:
 
 def shorten(text: str, limit: int = MAX_LABEL_CHARS) -> str:
     """Keep both ends, where names differ most, and make control characters visible."""
-    if len(text) > limit:
-        text = f"{text[: limit // 3]}…{text[limit // 3 + 1 - limit :]}"
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return _UNPRINTABLE.sub("\ufffd", without_middle(text, limit))
 
 
 def shape_text(tensor: Tensor) -> str:
