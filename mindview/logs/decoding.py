@@ -5,9 +5,8 @@ from typing import TypeVar
 
 from google.protobuf.message import DecodeError
 
-from mindview.errors import MindViewError
+from mindview.errors import LOG_CHANGED, MindViewError
 from mindview.logs.folder import Logs
-from mindview.logs.payloads import LOG_CHANGED
 from mindview.readers.records import Item, Problem
 from mindview.store.run import Run
 

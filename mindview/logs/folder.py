@@ -11,6 +11,7 @@ from mindview.errors import NotFound, NotReady
 from mindview.loading.copies import local_copy
 from mindview.loading.head_start import HeadStart
 from mindview.loading.local import LocalSource
+from mindview.loading.open_file import OpenFile
 from mindview.loading.pool import LoaderPool
 from mindview.loading.sources import Source
 from mindview.loading.watcher import SummaryWatcher
@@ -153,6 +154,9 @@ class Logs:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
         with log_of(self.source_of(item.file), item) as file:
             return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
+
+    def open(self, file: SourceFile) -> OpenFile:
+        return OpenFile(self.source_of(file), file)
 
     def local_path(self, file: SourceFile) -> Path:
         """The file itself, or a copy of a remote one."""

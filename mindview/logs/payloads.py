@@ -3,13 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 
-from mindview.errors import BadInput, NotFound
+from mindview.errors import LOG_CHANGED, BadInput, NotFound, log_changed
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.loading.sources import Source
 from mindview.readers.records import Item
 from mindview.readers.wire import Malformed
-
-LOG_CHANGED = "log_changed"
 
 
 @contextlib.contextmanager
@@ -21,7 +19,7 @@ def log_of(source: Source, item: Item) -> Iterator[OpenFile]:
                 raise Malformed
             yield file
     except Malformed:
-        raise BadInput(f"{name} has changed since it was read. Try again.", LOG_CHANGED) from None
+        raise log_changed(name) from None
     except ValueError as error:
         raise BadInput(cannot_read(f"a value of {name}", error), "unreadable") from error
     except OSError as error:

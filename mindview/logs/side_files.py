@@ -33,7 +33,7 @@ class SideFile:
         self._source, self._config, self._name = logs.source_of(config), config, name
         self._path = self._source.inside(posixpath.dirname(config.path), name)
         # Writers save the config after the files that it names.
-        self.stamp: tuple[object, ...] = self._path, config.stamp
+        self.stamp: tuple[object, ...] = self._path, config
         if not self._source.remote:
             status = self._source.status(self._path)
             self.stamp = self._path, status.st_ino, status.st_size, status.st_ctime_ns

@@ -26,11 +26,6 @@ class SourceFile(Struct, frozen=True, array_like=True, gc=False):
     part: str = ""  # Which run of a database this stands for. Its times are then that run's own.
 
     @property
-    def stamp(self) -> "SourceFile":
-        """A cache key that changes whenever the file does."""
-        return self
-
-    @property
     def key(self) -> str:
         return f"{self.path}\0{self.part}" if self.part else self.path
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.errors import BadInput
+from mindview.errors import log_changed
 from mindview.readers import scanning
 from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYTES, Row, row_at, rows
 from mindview.readers.framing import crc32c
@@ -105,7 +105,7 @@ class Block(Piece):
         ]
         table, data = scanning.pack([join(parts)])
         if (row := row_at(table, 0))[1:5] != self.row[1:5]:
-            raise BadInput(f"{log.file.name} has changed since it was read. Try again.", "log_changed")
+            raise log_changed(log.file.name)
         return Block(log, self.number, start, Chunk(table, None, len(data), data), row)
 
 

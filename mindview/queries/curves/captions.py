@@ -2,7 +2,6 @@
 
 import contextlib
 
-from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
 from mindview.readers.values.messages import Caption, first_captions
@@ -16,6 +15,6 @@ def scalar_captions(logs: Logs, run: Run) -> dict[str, Caption]:
     captions = dict.fromkeys(run.tags("scalar"), Caption("", ""))
     for file in reversed(run.files):
         if file.format == "tensorboard":
-            with contextlib.suppress(OSError), logs.source_of(file).open(file.path) as read_into:
-                captions |= first_captions(read_at(read_into, 0, min(file.size, SEARCHED_BYTES)))
+            with contextlib.suppress(OSError), logs.open(file) as opened:
+                captions |= first_captions(opened.read(0, min(file.size, SEARCHED_BYTES)))
     return captions

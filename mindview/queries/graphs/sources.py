@@ -3,19 +3,17 @@
 import hashlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
 
-from mindview.errors import BadInput, MindViewError, NotFound, TooLarge
+from mindview.errors import LOG_CHANGED, BadInput, MindViewError, NotFound, TooLarge
 from mindview.graphs.importers.logs import holds_graph
 from mindview.graphs.model import Graph
 from mindview.graphs.read import read_event, read_file
 from mindview.graphs.view.dot_pool import POOL
 from mindview.graphs.view.explorer import Explorer
-from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
 from mindview.logs.remembered import remembered
 from mindview.queries.graphs.pipeline import dataset_graph
@@ -42,10 +40,10 @@ class GraphSource(Struct, frozen=True):
 
 def _files(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
     def source(file: SourceFile) -> GraphSource:
-        with logs.source_of(file).open(file.path) as read_into:
-            format = sniff(Glimpse(file.name, file.size, partial(read_at, read_into)))
+        with logs.open(file) as opened:
+            format = sniff(Glimpse(file.name, file.size, opened.read))
         return GraphSource(
-            file.name, format, file, lambda: file.stamp, lambda: read_file(logs.local_path(file), file.name)
+            file.name, format, file, lambda: file, lambda: read_file(logs.local_path(file), file.name)
         )
 
     for file in run.files:
@@ -140,13 +138,13 @@ def parsed(logs: Logs, source: GraphSource, use: Hashable, make: Callable[[Graph
             graph = source.read()
             return make(graph), BYTES_PER_NODE * len(graph.nodes)
         except (BadInput, TooLarge) as error:
-            if error.code == "log_changed":
+            if error.code == LOG_CHANGED:
                 raise
-            return type(error)(str(error), error.code), 0  # Without the traceback, which holds the file.
+            return error.fresh(), 0
 
     result, _ = logs.models.get((source.key(), use), parse, weigh=lambda made: made[1])
     if isinstance(result, MindViewError):
-        raise type(result)(str(result), result.code)
+        raise result.fresh()
     return result
 
 
@@ -160,7 +158,7 @@ def _explorer(logs: Logs, run: str, source: GraphSource) -> Explorer:
     try:
         explorer = parsed(logs, source, "explorer", lambda graph: Explorer(graph, logs.models, source.key()))
     except (BadInput, TooLarge) as error:
-        raise error if error.code == "log_changed" else type(error)(report(str(error)), error.code) from None
+        raise error if error.code == LOG_CHANGED else error.fresh(report(str(error))) from None
     for warning in explorer.graph.warnings[:MAX_REPORTED_WARNINGS]:
         report(warning)
     return explorer

@@ -8,7 +8,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from mindview.errors import NotFound
-from mindview.loading.sources import read_at
 from mindview.logs.folder import Logs
 from mindview.profiles.ascend import ascend_rank
 from mindview.profiles.grouping import group
@@ -55,9 +54,7 @@ def traces_of(logs: Logs, names: Sequence[str] = ()) -> dict[str, list[str]]:
 
 
 def _head(logs: Logs, file: SourceFile) -> Head:
-    source, head = logs.source_of(file), Head(None, None, None)
-    with contextlib.suppress(OSError), source.open(file.path) as read_into:
-        head = read_head(read_at(read_into, 0, HEAD_BYTES))
-    return (
-        head._replace(rank=ascend_rank(Path(file.path))) if head.rank is None and not source.remote else head
-    )
+    head = Head(None, None, None)
+    with logs.open(file) as opened, contextlib.suppress(OSError):
+        head = read_head(opened.read(0, HEAD_BYTES))
+    return head._replace(rank=ascend_rank(Path(file.path))) if head.rank is None and opened.local else head

@@ -96,12 +96,12 @@ def summary_of(logs: Logs, name: str) -> Summary:
         try:
             return from_index(logs, name, saved.load_summary)
         except (BadInput, TooLarge) as error:
-            return error.with_traceback(None)  # Kept too, or each poll would parse the file again.
+            return error.fresh()  # Kept too, or each poll would parse the file again.
 
     file = trace_file(logs, name)
     summary = logs.models.get(("trace summary", file.path), read, version=file)
     if isinstance(summary, MindViewError):
-        raise type(summary)(str(summary), summary.code)
+        raise summary.fresh()
     return summary
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flask import request
 
-from mindview.errors import BadInput, TooLarge
+from mindview.errors import LOG_CHANGED, BadInput, TooLarge
 from mindview.queries.folder import Logs
 from mindview.queries.graphs.mindinsight import spelling
 from mindview.queries.graphs.mindinsight.scopes import CONSTANT, MIN_GROUP, Box, ScopedGraph, scopes_above
@@ -88,7 +88,7 @@ def _graph(logs: Logs) -> ScopedGraph:
     try:
         return parsed(logs, source, mode, lambda graph: ScopedGraph(graph, mode))
     except (BadInput, TooLarge) as error:
-        raise error if error.code == "log_changed" else Refusal(Code.NO_GRAPH, str(error)) from None
+        raise error if error.code == LOG_CHANGED else Refusal(Code.NO_GRAPH, str(error)) from None
 
 
 def _known(graph: ScopedGraph, name: str) -> str:
