@@ -6,7 +6,7 @@ import math
 import os
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from mindview.errors import NotReady
 from mindview.loading import search
@@ -57,13 +57,22 @@ class LoaderPool:
 
     def refresh(self) -> None:
         """Search the whole log folder, and return when all that changed has been read."""
-        self.watcher.start_over()
-        self._poll()
-        while not self.watcher.is_complete(REFRESH_PATIENCE_SECONDS):
-            time.sleep(0.01)
-            self._poll()
+        self._search_all(self._poll)
         self._wait_for_loads(math.inf, REFRESH_PATIENCE_SECONDS)
         self._tidy()
+
+    def list_files(self) -> None:
+        """Search the whole log folder for what lies apart from runs, and read no run."""
+        self._search_all(self.watcher.poll)
+        self.data.describe(self.watcher.listing, ())
+
+    def _search_all(self, poll: Callable[[], object]) -> None:
+        """A poll leaves slow folders behind, and a later one takes up what they hold."""
+        self.watcher.start_over()
+        poll()
+        while not self.watcher.is_complete(REFRESH_PATIENCE_SECONDS):
+            time.sleep(0.01)
+            poll()
 
     def ask_for(self, names: Iterable[str] = ()) -> None:
         """Note that someone is looking, and read these runs before any others."""

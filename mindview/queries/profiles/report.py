@@ -1,13 +1,11 @@
 """Where the time of a profile goes: what `mindview profile` prints, and the page's summaries."""
 
-import time
 from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from mindview.errors import BadInput, MindViewError
-from mindview.loading.pool import REFRESH_PATIENCE_SECONDS
 from mindview.logs.folder import Location, Logs, open_sources
 from mindview.profiles.compare import Change, changes, have_steps, mean_split
 from mindview.profiles.findings import ProfileFinding, findings
@@ -91,16 +89,11 @@ class Read(Struct, frozen=True):
 def open_traces(path: Location, workspace: Location | None) -> Logs:
     """List a file or a folder, and read none of its runs."""
     logs = Logs(open_sources(path), Workspace.at(workspace))
-    watcher = logs.pool.watcher
-    watcher.poll()
-    while not watcher.is_complete(REFRESH_PATIENCE_SECONDS):
-        time.sleep(0.01)
-        watcher.poll()
-    logs.data.describe(watcher.listing, ())
+    logs.pool.list_files()
     if not trace_files(logs):
         logs.close()
         hint = "A trace is JSON, gzipped or not, with traceEvents or a list of events."
-        reason = next((problem.message for problem in watcher.listing.problems), hint)
+        reason = next((problem.message for problem in logs.snapshot().problems), hint)
         raise BadInput(f"Found no profiler trace in {path}. {reason}")
     return logs
 
