@@ -88,3 +88,12 @@ def literal(spelling: str) -> Setting | None:
     if number := _NUMBER.fullmatch(word):
         return float(word) if number["fraction"] else int(word)
     return spelling
+
+
+def plain_json(raw: bytes | str) -> object:
+    try:
+        return json.loads(raw)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON at line {error.lineno}: {error.msg}") from None
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None

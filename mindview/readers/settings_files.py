@@ -1,11 +1,10 @@
 """Read the YAML and JSON files in which frameworks save a run's settings."""
 
-import json
 from collections.abc import Iterator
 
 from mindview.readers.log_format import Batch, LogFile, Reader
 from mindview.readers.records import Facts
-from mindview.readers.settings import MAX_SETTINGS_BYTES, TOO_DEEP, TOO_LARGE, bounded
+from mindview.readers.settings import MAX_SETTINGS_BYTES, TOO_LARGE, bounded, plain_json
 from mindview.readers.yaml_settings import plain_yaml
 
 
@@ -16,7 +15,7 @@ class SettingsFile(Reader):
         if file.listed.size > MAX_SETTINGS_BYTES:
             raise ValueError(TOO_LARGE)
         raw = file.read(0, file.listed.size)
-        document = _plain_json(raw) if file.listed.name.endswith(".json") and raw.strip() else plain_yaml(raw)
+        document = plain_json(raw) if file.listed.name.endswith(".json") and raw.strip() else plain_yaml(raw)
         yield Batch(file.listed.size, facts=Facts() if document is None else self.facts(document))
 
     def facts(self, document: object) -> Facts:
@@ -31,12 +30,3 @@ class HydraOverrides(SettingsFile):
     def facts(self, document: object) -> Facts:
         changes = bounded({"": document}).values()
         return Facts(details={"overrides": " ".join(map(str, changes))} if changes else {})
-
-
-def _plain_json(raw: bytes) -> object:
-    try:
-        return json.loads(raw)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"it is not valid JSON at line {error.lineno}: {error.msg}") from None
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None

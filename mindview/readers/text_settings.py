@@ -1,11 +1,18 @@
 """Read settings that were logged as text: JSON, a table, or a name and a value on each line."""
 
 import ast
-import json
 import re
 from collections.abc import Iterable
 
-from mindview.readers.settings import MAX_SETTINGS_BYTES, TOO_DEEP, TOO_LARGE, Settings, bounded, literal
+from mindview.readers.settings import (
+    MAX_SETTINGS_BYTES,
+    TOO_DEEP,
+    TOO_LARGE,
+    Settings,
+    bounded,
+    literal,
+    plain_json,
+)
 
 MAX_PYTHON_CHARS = 100_000
 
@@ -51,9 +58,9 @@ def settings_from_text(text: str, cells: list[list[str]] | None, prefix: str = "
 def _object(text: str) -> object:
     """JSON, or what Python prints for a dict or for parsed arguments."""
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        refusal = ValueError(f"it is not valid JSON at line {error.lineno}: {error.msg}")
+        return plain_json(text)
+    except ValueError as error:
+        refusal = error
     try:
         tree = ast.parse(text, mode="eval").body if len(text) <= MAX_PYTHON_CHARS else None
     except (SyntaxError, ValueError):

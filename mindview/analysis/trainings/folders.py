@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from mindview.analysis.trainings.sources import Link, Member
 from mindview.readers.settings import Settings
+from mindview.readers.trackers.formats import RUN_FOLDER
 from mindview.store.run import Run
 
 _TRAINING = frozenset({"train", "training"})
 _EVALUATION = frozenset({"validation", "val", "valid", "eval", "evaluation", "test"})
-_SYNCED = re.compile(r"((?:.*/)?(?:offline-)?run-\d{8}_\d{6}-[^/]+)/files(/|$)")
+_SYNCED = re.compile(rf"((?:.*/)?(?:offline-)?{RUN_FOLDER}[^/]+)/files(/|$)")
 _KERAS_TAG = re.compile("(epoch|batch|evaluation)_")
 
 

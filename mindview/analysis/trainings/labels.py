@@ -10,6 +10,7 @@ from mindview.analysis.cells import as_text
 from mindview.analysis.trainings.settings import differing, is_incidental
 from mindview.analysis.trainings.sources import shared_folders
 from mindview.readers.settings import Settings
+from mindview.readers.trackers.formats import RUN_FOLDER
 
 SHORT_CHARS = 40
 TOP_CHARS = 24
@@ -23,9 +24,9 @@ _TIME = r"(20\d\d[-_.]?\d\d[-_.]?\d\d([-_T ]?\d\d[-_:.]?\d\d([-_:.]?\d\d)?)?|1\d
 _MACHINE_MADE = re.compile(
     r"\.|runs?|logs?|log_?dir|outputs?|results?|multirun|(lightning|tb|csv|tensorboard)_logs|tensorboards?|tb"
     r"|summar(y|ies)|wandb|mlruns|swanlog|ray_results|work_dirs|vis_data|version_\d+|[0-9a-f]{32}|\d{15,}"
-    rf"|\d\d-\d\d-\d\d|{_TIME}|[A-Z][a-z]{{2}}\d\d_\d\d-\d\d-\d\d_[^_]*|(offline-)?run-\d{{8}}_\d{{6}}-\w+"
+    rf"|\d\d-\d\d-\d\d|{_TIME}|[A-Z][a-z]{{2}}\d\d_\d\d-\d\d-\d\d_[^_]*|(offline-)?{RUN_FOLDER}\w+"
 )
-_TRACKER_START = re.compile(r"(.*/)?(offline-)?run-\d{8}_\d{6}-")  # The run's id follows.
+_TRACKER_START = re.compile(rf"(.*/)?(offline-)?{RUN_FOLDER}")
 _TRAILING_TIME = re.compile(rf"[-_]{{1,2}}{_TIME}$")
 _WORD = re.compile(r"[^_ ,]+")
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from mindview.readers.trackers.cells import FIRST_MILLISECOND, FIRST_TIME, LAST_MILLISECOND, wall_time
 from mindview.readers.trackers.lines import Block
 from mindview.readers.trackers.plan import Plan
+from mindview.readers.trackers.points import all_whole
 
 Column = tuple[NDArray[np.float64], Any]  # Its values, and an index of the rows that have one.
 _ALL = slice(None)
 _CACHED_ROWS = 2048  # The library's own buffers then stay in the processor's cache.
-_EXACT_STEPS = 2.0**53
 
 
 def _numbers(cells: Array) -> Column:
@@ -55,7 +55,7 @@ def parse(
         steps = np.arange(rows_before, rows_before + batch.num_rows, dtype=np.float64)
         if all(filled is not _ALL for _, filled in columns.values()):
             return None  # An empty row does not count.
-    elif filled is not _ALL or not ((np.abs(steps) < _EXACT_STEPS) & (steps == np.floor(steps))).all():
+    elif filled is not _ALL or not all_whole(steps):
         return None
     times = None
     if plan.time in columns:

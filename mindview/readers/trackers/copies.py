@@ -3,10 +3,9 @@
 import re
 
 from mindview.readers.log_format import LogFile
+from mindview.readers.trackers.formats import RUN_FOLDER
 
-_STORED = re.compile(
-    r"/(?:[0-9a-f]{32}/artifacts|(?:offline-)?run-\d{8}_\d{6}-[^/]+/(?:files|logs|console))/"
-)
+_STORED = re.compile(rf"/(?:[0-9a-f]{{32}}/artifacts|(?:offline-)?{RUN_FOLDER}[^/]+/(?:files|logs|console))/")
 
 
 def is_copy(file: LogFile) -> bool:

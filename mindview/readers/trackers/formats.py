@@ -4,6 +4,7 @@ from typing import Any
 
 from mindview.readers.log_format import LogFormat
 
+RUN_FOLDER = r"run-\d{8}_\d{6}-"  # How W&B and SwanLab begin the name of a run's folder. Its id follows.
 _DATABASE = r"\.(db|sqlite3?)$"
 
 # A table may have any name but that of a data set's member, such as `sample_0042.csv`, which is never opened.
@@ -28,8 +29,8 @@ ROWS = (
         r"\.wandb$",
         "wandb:Wandb",
         hidden=".wandb",
-        no_links=r"run-\d{8}_\d{6}-[^/]+/(?:files|logs|tmp)",  # To copies, by absolute paths.
-        skip=r"wandb/latest-run|run-\d{8}_\d{6}-[^/]+/files/(?:media|code)",
+        no_links=rf"{RUN_FOLDER}[^/]+/(?:files|logs|tmp)",  # To copies, by absolute paths.
+        skip=rf"wandb/latest-run|{RUN_FOLDER}[^/]+/files/(?:media|code)",
     ),
     _row("swanlab", "SwanLab", r"\.swanlab$", "swanlab:SwanLab"),
     _row("swanlab_settings", "SwanLab", r"^config\.yaml$", "swanlab:Settings", role="side", below="/files"),

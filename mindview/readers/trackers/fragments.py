@@ -5,6 +5,7 @@ import re
 import struct
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
+from typing import Any
 from zlib import crc32
 
 from google.protobuf.message import DecodeError
@@ -111,6 +112,11 @@ def _fragments(block: bytes, base: int, is_idle: Test) -> list[Fragment]:
 def _holds(block: bytes, position: int) -> bool:
     crc, length, _ = _unpack_header(block, position)
     return bool(crc32(block[position + HEADER_BYTES - 1 : position + HEADER_BYTES + length]) == crc)
+
+
+def seconds_of(time: Any) -> float:
+    """Both formats log a time as a message of these two fields."""
+    return float(time.seconds + time.nanoseconds / 1e9)
 
 
 class Interpreter:

@@ -60,6 +60,11 @@ def whole(step: object) -> int | None:
     return found if found is not None and -MAX_STEP <= found < MAX_STEP else None
 
 
+def all_whole(steps: Any) -> bool:
+    """Whether a NumPy array of floats holds only whole numbers, which are small enough to be exact."""
+    return bool(((abs(steps) < 2.0**53) & (steps == steps.round())).all())
+
+
 def _columns() -> Series:
     return array("q"), array("d"), array("d")
 

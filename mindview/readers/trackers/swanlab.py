@@ -9,13 +9,9 @@ from mindview.readers.settings import text
 from mindview.readers.settings_files import SettingsFile
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
-from mindview.readers.trackers.fragments import FramedReader, Interpreter
+from mindview.readers.trackers.fragments import FramedReader, Interpreter, seconds_of
 
 _STATES = {1: "finished", 2: "failed", 3: "stopped"}
-
-
-def _seconds(time: swanlab_pb2.Time) -> float:
-    return time.seconds + time.nanoseconds / 1e9
 
 
 class _Run(Interpreter):
@@ -23,7 +19,7 @@ class _Run(Interpreter):
         parsed = swanlab_pb2.Record.FromString(record)
         if parsed.HasField("scalar"):
             scalar = parsed.scalar
-            self.points.add(scalar.step, _seconds(scalar.time), {text(scalar.key): scalar.value.number})
+            self.points.add(scalar.step, seconds_of(scalar.time), {text(scalar.key): scalar.value.number})
         elif parsed.HasField("start"):
             start = parsed.start
             details = {"Project": start.project, "Notes": start.description, "Tags": b", ".join(start.tags)}
@@ -33,7 +29,7 @@ class _Run(Interpreter):
                 id=start.id,
                 name=start.name,
                 group=start.group,
-                started=_seconds(start.time),
+                started=seconds_of(start.time),
             )
         elif parsed.HasField("finish"):
             finish = parsed.finish

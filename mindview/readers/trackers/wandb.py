@@ -12,7 +12,7 @@ from mindview.readers.records import Fault, Item
 from mindview.readers.settings import bounded, text
 from mindview.readers.trackers import wandb_media
 from mindview.readers.trackers.facts import updated
-from mindview.readers.trackers.fragments import BLOCK_BYTES, FramedReader, Interpreter, Records
+from mindview.readers.trackers.fragments import BLOCK_BYTES, FramedReader, Interpreter, Records, seconds_of
 from mindview.readers.trackers.points import MAX_TAGS, leaves, number, numbers, parse_json, whole
 from mindview.readers.trackers.wandb_rows import OWN_KEYS, PlainRows
 
@@ -46,10 +46,6 @@ def _tree(items: Any) -> dict[str, Any]:
             branch = branch[parent]
         branch[key] = _value(item)
     return tree
-
-
-def _seconds(time: wandb_pb2.Time) -> float:
-    return time.seconds + time.nanoseconds / 1e9
 
 
 class _Run(Interpreter):
@@ -107,14 +103,14 @@ class _Run(Interpreter):
 
     def _system(self, system: wandb_pb2.System) -> None:
         """These have no step, so the seconds since the start stand for one."""
-        wall_time = _seconds(system.time)
+        wall_time = seconds_of(system.time)
         step = whole(round(wall_time - (self.facts.started or 0))) or 0
         self.points.add(step, wall_time, {f"system/{k}": v for k, v in numbers(_tree(system.items)).items()})
 
     def _run(self, run: wandb_pb2.Run) -> None:
         details = {"Project": run.project, "Job type": run.job_type, "Sweep": run.sweep, "Host": run.host}
         details |= {"Tags": b", ".join(run.tags), "Notes": run.notes}
-        started = self.facts.started or _seconds(run.started)
+        started = self.facts.started or seconds_of(run.started)
         self.facts = updated(self.facts, details, id=run.id, name=run.name, group=run.group, started=started)
         self._config(run.config)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mindview.proto import wandb_pb2
 from mindview.readers.settings import text
-from mindview.readers.trackers.points import MAX_TAGS, Points, parse_json
+from mindview.readers.trackers.points import MAX_TAGS, Points, all_whole, parse_json
 
 OWN_KEYS = "_step", "_timestamp", "_runtime", "_wandb"
 
@@ -22,7 +22,6 @@ _END_KEY = b"\0"  # No item starts so.
 _END_RECORD = wandb_pb2.Record(history={"items": [_END_KEY + _JSON_FIELD + b"0"]}).SerializeToString()
 _LENGTHS = bytes(range(32))
 _OF_NUMBERS = b"0123456789+-.eE,NaInfity"
-_EXACT_STEPS = 2.0**53
 
 
 class PlainRows:
@@ -70,7 +69,7 @@ class PlainRows:
         order = np.argsort(tags, kind="stable")
         tags, row_of, values = tags[order], row_of[order], values[order]
         has_a_key_twice = ((tags[1:] == tags[:-1]) & (row_of[1:] == row_of[:-1])).any()
-        if has_a_key_twice or not ((np.abs(steps) < _EXACT_STEPS) & (steps == np.floor(steps))).all():
+        if has_a_key_twice or not all_whole(steps):
             return False
         names, starts = list(self._tags), np.flatnonzero(np.r_[True, tags[1:] != tags[:-1]]).tolist()
         whole_steps, wall_times = steps.astype(np.int64)[row_of], times[row_of]
