@@ -10,7 +10,7 @@ import msgspec
 from mindview.readers.log_format import Batch, LogFile, Part, Reader, Unfinished
 from mindview.readers.records import Facts
 from mindview.readers.trackers.copies import is_copy
-from mindview.readers.trackers.points import Points
+from mindview.readers.trackers.points import PointBuffer
 from mindview.readers.trackers.sqlite import Rows, Snapshots
 
 MAGIC = b"SQLite format 3\0"
@@ -27,7 +27,7 @@ def _fingerprint(value: object) -> int:
 class Database(Snapshots):
     def __init__(self, path: str) -> None:
         super().__init__(path)
-        self.runs: dict[str, Run] = {}  # As last listed, by key.
+        self.runs: dict[str, DatabaseRun] = {}  # As last listed, by key.
         self._spans: dict[str, tuple[int, int, Spans]] = {}
 
     def columns(self, table: str) -> set[str]:
@@ -62,7 +62,7 @@ class Database(Snapshots):
         return {runs[row[0]]: row[1:] for row in found}
 
 
-class Run(NamedTuple):
+class DatabaseRun(NamedTuple):
     name: str  # Below the database's own.
     facts: Facts
     updated: float
@@ -79,14 +79,14 @@ class DatabaseReader(Reader):
         """The column of `metrics` that names the run, or None if the database is another program's."""
         raise NotImplementedError
 
-    def runs(self, database: Database, spans: Spans) -> dict[str, Run]:
+    def runs(self, database: Database, spans: Spans) -> dict[str, DatabaseRun]:
         """By their values of the run column."""
         raise NotImplementedError
 
     def with_settings(self, database: Database, key: str, facts: Facts) -> Facts:
         raise NotImplementedError
 
-    def add(self, points: Points, rows: Rows) -> list[int]:
+    def add(self, points: PointBuffer, rows: Rows) -> list[int]:
         """Return the rowids of the rows that are not valid."""
         raise NotImplementedError
 
@@ -131,7 +131,7 @@ class DatabaseReader(Reader):
             raise Unfinished
         cursor, mark = msgspec.msgpack.decode(file.state) if file.state else (0, 0)
         reset = bool(cursor) and mark != database.mark("metrics", cursor)
-        cursor, points = 0 if reset else cursor, Points(file)
+        cursor, points = 0 if reset else cursor, PointBuffer(file)
         facts = self.with_settings(database, key, run.facts)
         query = (
             f"SELECT rowid, {self.point_columns} FROM metrics WHERE rowid > ? AND rowid <= ? "

@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 
 from mindview.readers.log_format import Batch, LogFile, Reader
 from mindview.readers.records import Facts, Fault
-from mindview.readers.trackers.points import Points
+from mindview.readers.trackers.points import PointBuffer
 
 HEADER_BYTES = 7  # Of the file, and of each fragment.
 BLOCK_BYTES = 32 << 10
@@ -123,7 +123,7 @@ class Interpreter:
     """Turns a format's records into points and facts."""
 
     def __init__(self, file: LogFile) -> None:
-        self.points = Points(file)
+        self.points = PointBuffer(file)
         self.facts = file.facts or Facts()
         self.state = file.state
         self.faults: list[Fault] = []

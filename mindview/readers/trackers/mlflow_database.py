@@ -9,9 +9,9 @@ import numpy as np
 from mindview.readers.records import Facts
 from mindview.readers.settings import text
 from mindview.readers.trackers import mlflow
-from mindview.readers.trackers.database import Database, DatabaseReader, Run, Spans
+from mindview.readers.trackers.database import Database, DatabaseReader, DatabaseRun, Spans
 from mindview.readers.trackers.facts import updated
-from mindview.readers.trackers.points import Points
+from mindview.readers.trackers.points import PointBuffer
 from mindview.readers.trackers.sqlite import Rows
 
 # SQLite lets any column hold any type. A row that is not valid gets no tag, and a NaN no value.
@@ -35,7 +35,7 @@ class MlflowDatabase(DatabaseReader):
     def run_column(self, database: Database) -> str | None:
         return "run_uuid" if {"run_uuid", "key", "step", "is_nan"} <= database.columns("metrics") else None
 
-    def runs(self, database: Database, spans: Spans) -> dict[str, Run]:
+    def runs(self, database: Database, spans: Spans) -> dict[str, DatabaseRun]:
         tags: dict[str, dict[str, str]] = defaultdict(dict)
         for run, key, value in database.rows(
             f"SELECT run_uuid, {_TEXTS} FROM tags WHERE key NOT LIKE '%.history'"
@@ -49,7 +49,7 @@ class MlflowDatabase(DatabaseReader):
         for run, name, status, start, end, experiment_id, experiment in database.rows(_RUNS):
             facts = mlflow.with_tags(mlflow.run_facts(run, name, status, start), tags[run])
             last = last_rows.get(run, (None,))
-            found[run] = Run(
+            found[run] = DatabaseRun(
                 f"{experiment_id}/{run}",
                 updated(facts, {"Experiment": str(experiment)}),
                 max(map(mlflow.seconds, (start, end, last[0]))),
@@ -62,7 +62,7 @@ class MlflowDatabase(DatabaseReader):
         logged = database.rows(f"SELECT {_TEXTS} FROM params WHERE run_uuid = ? AND key IS NOT NULL", key)
         return updated(facts, settings={text(name): mlflow.parameter(value) for name, value in logged})
 
-    def add(self, points: Points, rows: Rows) -> list[int]:
+    def add(self, points: PointBuffer, rows: Rows) -> list[int]:
         by_tag: dict[str | None, Rows] = defaultdict(list)
         for row in rows:
             by_tag[row[1]].append(row)

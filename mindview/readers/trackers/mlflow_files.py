@@ -10,7 +10,7 @@ from mindview.readers.trackers import mlflow
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.lines import Lines
-from mindview.readers.trackers.points import Points, whole
+from mindview.readers.trackers.points import PointBuffer, whole
 from mindview.readers.yaml_settings import plain_yaml
 
 MAX_VALUE_BYTES = 1 << 20
@@ -61,7 +61,7 @@ def _facts(file: LogFile, folder: str, key: str) -> Facts:
 
 def _points(file: LogFile, tag: str) -> Iterator[Batch]:
     """A line is a time, a value and a step. Old ones lack the step, and new ones may name a data set."""
-    points, line_number = Points(file), int(file.state or 0)
+    points, line_number = PointBuffer(file), int(file.state or 0)
     for block in Lines(file, "utf-8", "\n").blocks(file.end, line_number):
         for index, line in enumerate(block.lines):
             try:

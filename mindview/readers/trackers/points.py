@@ -69,7 +69,7 @@ def _columns() -> Series:
     return array("q"), array("d"), array("d")
 
 
-class Points:
+class PointBuffer:
     """The points of one batch. A wall time of 0 is none."""
 
     def __init__(self, file: LogFile) -> None:

@@ -16,7 +16,7 @@ from mindview.readers.trackers.facts import updated
 from mindview.readers.trackers.layout import JSON_LINES, MAX_HEAD_BYTES, Row, Sample, json_row, sample
 from mindview.readers.trackers.lines import Block, Lines
 from mindview.readers.trackers.plan import Plan, make_plan, named, prefixed, unread_dates
-from mindview.readers.trackers.points import Points, whole
+from mindview.readers.trackers.points import PointBuffer, whole
 from mindview.readers.trackers.rows import DelimitedRows, json_rows
 
 BULK_BYTES = 2 << 10  # Below this, reading by rows is as fast, and needs no library.
@@ -129,7 +129,7 @@ def _settings(row: Row) -> Settings:
 class _Pass:
     def __init__(self, reader: TableReader, file: LogFile, state: _State, facts: Facts) -> None:
         self._reader, self._file, self._state, self._facts = reader, file, state, facts
-        self._points = Points(file)
+        self._points = PointBuffer(file)
         self._tags: dict[str, str | None] = {}
 
     def batches(self, start: int) -> Iterator[Batch]:

@@ -3,9 +3,9 @@
 from mindview.readers.records import Facts
 from mindview.readers.settings import bounded
 from mindview.readers.trackers.cells import iso_time
-from mindview.readers.trackers.database import Database, DatabaseReader, Run, Spans
+from mindview.readers.trackers.database import Database, DatabaseReader, DatabaseRun, Spans
 from mindview.readers.trackers.facts import updated
-from mindview.readers.trackers.points import Points, numbers, parse_json
+from mindview.readers.trackers.points import PointBuffer, numbers, parse_json
 from mindview.readers.trackers.sqlite import Rows
 
 
@@ -31,7 +31,7 @@ class Trackio(DatabaseReader):
         column = str(self.run_column(database))
         return column, {column, "config"} <= database.columns("configs")
 
-    def runs(self, database: Database, spans: Spans) -> dict[str, Run]:
+    def runs(self, database: Database, spans: Spans) -> dict[str, DatabaseRun]:
         column, has_configs = self._configs(database)
         # A config that changes is put in a new row.
         configs = database.spans("configs", column) if has_configs else {}
@@ -41,7 +41,9 @@ class Trackio(DatabaseReader):
             name, time, _ = map(str, last_rows[key])
             facts = updated(Facts(), id=key if column == "run_id" else None, name=name)
             place = f"{name}-{key[:8]}" if name in taken else name
-            found[key] = Run(place, facts, iso_time(time), spans[key], (last_rows[key], configs.get(key)))
+            found[key] = DatabaseRun(
+                place, facts, iso_time(time), spans[key], (last_rows[key], configs.get(key))
+            )
             taken.add(name)
         return found
 
@@ -53,7 +55,7 @@ class Trackio(DatabaseReader):
         details = {"Command": str(config.get("_Command") or "")}
         return updated(facts, details, settings=settings, group=str(config.get("_Group") or ""))
 
-    def add(self, points: Points, rows: Rows) -> list[int]:
+    def add(self, points: PointBuffer, rows: Rows) -> list[int]:
         invalid = []
         for rowid, step, time, logged in rows:
             if type(step) is int and (row := _object(logged)) is not None:

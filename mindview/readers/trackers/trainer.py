@@ -9,7 +9,7 @@ from mindview.readers.records import Facts, SourceFile
 from mindview.readers.settings import MAX_SETTINGS_BYTES, Settings, bounded
 from mindview.readers.trackers.copies import is_copy
 from mindview.readers.trackers.facts import updated
-from mindview.readers.trackers.points import Points, numbers, parse_json, whole
+from mindview.readers.trackers.points import PointBuffer, numbers, parse_json, whole
 
 MAX_BYTES = 256 << 20
 _GLOBAL_STEP = re.compile(rb'"global_step"\s*:\s*(\d{1,18})')
@@ -65,7 +65,7 @@ class Trainer(Reader):
             raise Unfinished from None
         if type(state) is not dict or type(history := state.get("log_history")) is not list:
             raise ValueError("its log_history is not a list")
-        points, faults, has_totals = Points(file), [], False
+        points, faults, has_totals = PointBuffer(file), [], False
         for index, row in enumerate(history):
             if type(row) is dict and (step := whole(row.pop("step", None))) is not None:
                 points.add(step, 0.0, numbers(row))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mindview.proto import wandb_pb2
 from mindview.readers.settings import text
-from mindview.readers.trackers.points import MAX_TAGS, Points, all_whole, parse_json
+from mindview.readers.trackers.points import MAX_TAGS, PointBuffer, all_whole, parse_json
 
 OWN_KEYS = "_step", "_timestamp", "_runtime", "_wandb"
 
@@ -53,7 +53,7 @@ class PlainRows:
             return self._cells(records)
         return tags, np.array(parse_json(b"[%b]" % digits), np.float64)
 
-    def add(self, points: Points, records: Sequence[bytes]) -> bool:
+    def add(self, points: PointBuffer, records: Sequence[bytes]) -> bool:
         """Add the rows of all these history records, or return False and add none."""
         try:
             tags, values = self._cells(records)
