@@ -14,7 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from mindview.loading import folders, grouping
-from mindview.loading.errands import PATIENCE_SECONDS, Errand, Errands
+from mindview.loading.disk_calls import PATIENCE_SECONDS, DiskCall, DiskCalls
 from mindview.loading.folders import STILL_SHOWN, Folder
 from mindview.loading.grouping import Files, Group
 from mindview.loading.listing import listing_of
@@ -34,7 +34,7 @@ class Search:
         self.listing = Listing()
         self.following_seconds = 0.0  # The processor time that the last look took to follow known logs.
         self._hang_seconds = REMOTE_HANG_SECONDS if source.remote else HANG_SECONDS
-        self._errands = Errands(REMOTE_HANG_SECONDS if source.remote else PATIENCE_SECONDS)
+        self._calls = DiskCalls(REMOTE_HANG_SECONDS if source.remote else PATIENCE_SECONDS)
         self._folders = {source.location: Folder(".", source.location)}
         self._groups: dict[str, Group] = {}
         self._due = OrderedDict.fromkeys(self._folders)  # Folders that are new, or have changed.
@@ -48,16 +48,16 @@ class Search:
 
     def __getstate__(self) -> dict[str, Any]:
         """Calls that are out stay with this process, so the other makes them again."""
-        if self._errands.waiting():
+        if self._calls.waiting():
             self.start_over()
-        return {**self.__dict__, "_errands": None}
+        return {**self.__dict__, "_calls": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _errands=Errands())
+        self.__dict__.update(state, _calls=DiskCalls())
 
     def is_complete(self, patience_seconds: float = 0) -> bool:
         """Whether nothing is left to list, but for folders that hang, and have for so long."""
-        waits = self._errands.waiting().items()
+        waits = self._calls.waiting().items()
         return not self._due and all(name in self._hanging and out > patience_seconds for name, out in waits)
 
     def start_over(self) -> None:
@@ -70,42 +70,42 @@ class Search:
         if follow and self.source.remote and not self._due:
             self.start_over()  # One listing of a bucket has all there is to know.
         elif follow and not self.source.remote:
-            self._errands.run(self._follow())
+            self._calls.run(self._follow())
         deadline = time.monotonic() + seconds
-        self._errands.run(self._list_due(deadline))
+        self._calls.run(self._list_due(deadline))
         if follow and not self.source.remote:
-            self._errands.run(self._list_in_turn(deadline))
+            self._calls.run(self._list_in_turn(deadline))
         self._gather()
-        self._due.update(dict.fromkeys(self._errands.to_try_again()))
+        self._due.update(dict.fromkeys(self._calls.to_try_again()))
         self._thorough &= not self.is_complete()
 
-    def _errand(self, look: Callable[[Source, Folder], Folder], folder: Folder) -> Errand:
+    def _call(self, look: Callable[[Source, Folder], Folder], folder: Folder) -> DiskCall:
         call = functools.partial(look, self.source, folder)
-        return Errand(
+        return DiskCall(
             folder.path, folder.identity[0], call, self._keep if look is folders.visit else self._note
         )
 
-    def _follow(self) -> Iterator[Errand]:
+    def _follow(self) -> Iterator[DiskCall]:
         started = time.thread_time()
         for path in self._followed:
             if folder := self._folders.get(path):
-                yield self._errand(folders.follow, folder)
+                yield self._call(folders.follow, folder)
         self.following_seconds = max(0, time.thread_time() - started)
 
-    def _list_due(self, deadline: float) -> Iterator[Errand]:
+    def _list_due(self, deadline: float) -> Iterator[DiskCall]:
         while self._due and time.monotonic() < deadline:
             if folder := self._folders.get(self._due.popitem(last=False)[0]):
                 folder.trusted_until *= not self._thorough
-                yield self._errand(folders.visit, folder)
+                yield self._call(folders.visit, folder)
 
-    def _list_in_turn(self, deadline: float) -> Iterator[Errand]:
+    def _list_in_turn(self, deadline: float) -> Iterator[DiskCall]:
         now, then = time.monotonic(), self._looked_at
         self._allowance = min(self._allowance, 0) + max(ROUND_SECONDS, ROUND_SHARE * (now - then))
         self._round, self._looked_at = self._round or deque(self._folders), now
         while self._round and self._allowance > 0 and time.monotonic() < deadline:
             if folder := self._folders.get(self._round.popleft()):
                 started = time.thread_time()
-                yield self._errand(folders.visit, folder)
+                yield self._call(folders.visit, folder)
                 self._allowance -= max(0, time.thread_time() - started)  # It may be another thread's by now.
         yield from self._list_due(deadline)
 
@@ -145,16 +145,16 @@ class Search:
             found = (each for folder in self._folders.values() for each in folder.candidates)
             by_folder = grouping.files_by_folder(each for each in found if each.verdict is True)
             self._groups = {name: self._groups.get(name) or Group() for name in by_folder}
-            self._errands.run(self._regroup(by_folder))
+            self._calls.run(self._regroup(by_folder))
             self._changed = True
-        hanging = [name for name, seconds in self._errands.waiting().items() if seconds > self._hang_seconds]
+        hanging = [name for name, seconds in self._calls.waiting().items() if seconds > self._hang_seconds]
         if self._changed or hanging != self._hanging:
             self._changed, self._hanging = False, hanging
             self.source.hanging = tuple(f"{path.removesuffix('/.')}/" for path in hanging)
             self.runs = {name: files for group in self._groups.values() for name, files in group.runs.items()}
             self.listing, self._followed = listing_of(self._folders, self._problems()), self._to_follow()
 
-    def _regroup(self, by_folder: dict[str, Files]) -> Iterator[Errand]:
+    def _regroup(self, by_folder: dict[str, Files]) -> Iterator[DiskCall]:
         def keep(name: str, group: Group) -> None:
             self._groups[name], self._changed = group, True
 
@@ -162,7 +162,7 @@ class Search:
             if files != (earlier := self._groups[name]).files:
                 earlier.files = ()
                 call = functools.partial(grouping.group, self.source, name, files, earlier)
-                yield Errand(f"{files[0].path}/.", name, call, functools.partial(keep, name))
+                yield DiskCall(f"{files[0].path}/.", name, call, functools.partial(keep, name))
 
     def _problems(self) -> Iterator[Problem]:
         for name, group in self._groups.items():

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mindview.loading import errands, local, pool, publisher, schedule, search
+from mindview.loading import disk_calls, local, pool, publisher, schedule, search
 from mindview.loading.saver import Saver
 from mindview.logs.folder import Logs, open_sources
 from mindview.readers import events
@@ -119,8 +119,8 @@ def test_a_whole_disk_that_hangs_takes_few_threads(tmp_path, live, hang):
         Log(tmp_path / f"bad{number}").write(curve(1, 2))
     logs, threads = live(tmp_path), threading.active_count()
     hang("stat", f"{tmp_path}/bad")
-    wait_for(lambda: len(warnings(logs)) == errands.MAX_LEFT_PER_DISK)
-    assert threading.active_count() <= threads + errands.MAX_LEFT_PER_DISK + 2
+    wait_for(lambda: len(warnings(logs)) == disk_calls.MAX_LEFT_PER_DISK)
+    assert threading.active_count() <= threads + disk_calls.MAX_LEFT_PER_DISK + 2
     assert logs.snapshot().points == 60
 
 
