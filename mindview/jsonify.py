@@ -1,6 +1,7 @@
 """Write answers as JSON, with non-finite numbers as the strings "NaN", "Infinity" and "-Infinity"."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,6 +19,7 @@ else:
 FLOAT_SCHEMA = {"anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}]}
 WRITE_BYTES = 1 << 16
 PLACE = msgspec.Raw(b"\0")  # No JSON has this byte, so it marks where an array goes.
+_PACKED_NON_FINITE = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")  # As MessagePack writes such a float.
 
 # Field types for answers. They tell the OpenAPI document what the JSON holds.
 Float = Annotated[float, msgspec.Meta(title="Float")]  # May be non-finite.
@@ -73,11 +75,11 @@ def to_json(value: object, encode_other: Callable[[object], object] | None = Non
 
 def to_json_body(value: object, encode_other: Callable[[object], object] | None) -> bytes | Iterator[bytes]:
     """In parts, if the value holds anything Streamed."""
-    arrays: list[bytes | Streamed] = []
+    arrays: list[Array | Streamed] = []
 
     def encode(other: Any) -> object:
         if isinstance(other, Streamed) or getattr(other, "ndim", 0):
-            arrays.append(other if isinstance(other, Streamed) else _encode_array(other))
+            arrays.append(other)
             return PLACE
         if hasattr(other, "dtype"):
             return other.item()
@@ -85,10 +87,25 @@ def to_json_body(value: object, encode_other: Callable[[object], object] | None)
             return encode_other(other)
         raise NotImplementedError(f"Cannot write {type(other)} as JSON.")
 
-    plain = msgspec.to_builtins(value, enc_hook=encode, builtin_types=[msgspec.Raw])
-    # msgspec writes a non-finite number as null, so an answer with no null needs no slow second look.
-    text = msgspec.json.encode(plain)
-    return _fill(msgspec.json.encode(_spell_all(plain)) if b"null" in text else text, arrays)
+    text = msgspec.json.encode(value, enc_hook=encode)
+    # msgspec writes a non-finite number as null, so most answers need no slow second look.
+    if b"null" in text and _may_hold_non_finite(value):
+        arrays.clear()
+        plain = msgspec.to_builtins(value, enc_hook=encode, builtin_types=[msgspec.Raw])
+        text = msgspec.json.encode(_spell_all(plain))
+    return _fill(text, [each if isinstance(each, Streamed) else _encode_array(each) for each in arrays])
+
+
+def _may_hold_non_finite(value: object) -> bool:
+    """Outside its arrays."""
+
+    def number(other: Any) -> object:
+        return other.item() if getattr(other, "ndim", None) == 0 else None
+
+    try:
+        return bool(_PACKED_NON_FINITE.search(msgspec.msgpack.encode(value, enc_hook=number)))
+    except OverflowError:  # An integer of over 64 bits.
+        return True
 
 
 def to_plain_json_body(value: object) -> bytes | Iterator[bytes]:
@@ -103,6 +120,8 @@ def to_plain_json_body(value: object) -> bytes | Iterator[bytes]:
 
 
 def _fill(text: bytes, arrays: list[bytes | Streamed]) -> bytes | Iterator[bytes]:
+    if not arrays:
+        return text
     first, *rest = text.split(bytes(PLACE))
     parts = [first, *chain.from_iterable(zip(arrays, rest, strict=True))]
     chunks = chain.from_iterable([part] if isinstance(part, bytes) else part.encode() for part in parts)

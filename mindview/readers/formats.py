@@ -120,6 +120,7 @@ KNOWN_KINDS = (STEPLESS_KINDS - UNREAD_EVENT_KINDS).union(
 HPARAMS_END = (b"_hparams_/session_end_info", b"hparams")
 
 _TIMESTAMP = re.compile(r"(?:tfevents|summary)\.([0-9]+)")
+_DIGITS = re.compile(r"([0-9]{1,30})")
 
 
 def format_of(name: str) -> str | None:
@@ -130,10 +131,16 @@ def format_of(name: str) -> str | None:
 
 def natural_key(name: str) -> list[str | int]:
     """Sort `run2` before `run10`."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]{1,30})", name))]
+    parts: list[str | int] = _DIGITS.split(name)
+    parts[1::2] = map(int, parts[1::2])
+    return parts
+
+
+def time_in(name: str) -> int:
+    """When a log file was begun, or 0 if its name does not say."""
+    return int(timestamp[1]) if (timestamp := _TIMESTAMP.search(name)) else 0
 
 
 def file_order(name: str) -> tuple[int, list[str | int], str]:
     """The order in which a run's files were written."""
-    timestamp = _TIMESTAMP.search(name)
-    return int(timestamp[1]) if timestamp else 0, natural_key(name), name
+    return time_in(name), natural_key(name), name
