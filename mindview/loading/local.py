@@ -12,7 +12,7 @@ from mindview.loading.sources import OUTSIDE, Entries, ReadInto
 class _File:
     def __init__(self, path: str) -> None:
         # Without O_NONBLOCK, a pipe that has taken the file's place would block for ever.
-        self._descriptor, self._position = os.open(path, os.O_RDONLY | os.O_NONBLOCK), 0
+        self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
 
     def __enter__(self) -> ReadInto:
         return self._read_into
@@ -21,13 +21,18 @@ class _File:
         os.close(self._descriptor)
 
     def _read_into(self, view: memoryview, offset: int) -> int:
-        if offset != self._position:  # Some builds of Python for macOS lack preadv.
-            self._position = os.lseek(self._descriptor, offset, os.SEEK_SET)
+        """Threads may read at once, so the descriptor's own position is not used."""
         done = 0
-        while done < len(view) and (count := os.readv(self._descriptor, [view[done:]])):
+        while done < len(view) and (count := self._read_some(view[done:], offset + done)):
             done += count
-            self._position += count
         return done
+
+    def _read_some(self, view: memoryview, offset: int) -> int:
+        if hasattr(os, "preadv"):  # Some builds of Python for macOS lack it.
+            return os.preadv(self._descriptor, [view], offset)
+        content = os.pread(self._descriptor, len(view), offset)
+        view[: len(content)] = content
+        return len(content)
 
 
 class LocalSource:

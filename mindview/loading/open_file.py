@@ -75,8 +75,9 @@ class OpenFile:
             release_buffer()
             _thread.buffer = bytearray(size + 1)
         view = memoryview(_thread.buffer)[:size]
-        self._last = offset, view[: self._read_into(view, offset)]
-        return _thread.buffer, len(self._last[1])
+        length = self._read_into(view, offset)
+        self._last = offset, view[:length]
+        return _thread.buffer, length
 
     def beside(self, name: str, max_bytes: int) -> bytes:
         content = bytearray()

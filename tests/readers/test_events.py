@@ -1,5 +1,8 @@
 """A large event file is scanned two windows at a time, and reads as it would in one."""
 
+import os
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -39,3 +42,19 @@ def test_small_windows_in_pairs_read_as_one_does(tmp_path_factory, parts, window
         patch.setattr(events, "WINDOW_BYTES", window)
         patch.setattr(events, "SHARED_WINDOWS", 2)
         assert read(log.path.parent, new()) == whole
+
+
+@pytest.mark.parametrize("has_preadv", [True, False])
+def test_two_windows_that_wait_for_the_disk_keep_their_own_bytes(tmp_path, monkeypatch, has_preadv):
+    def slow(call):
+        return lambda *arguments: time.sleep(0.001) or call(*arguments)
+
+    log = Log(tmp_path / "logs")
+    log.write(log.scalars([(1000 + number, number) for number in range(1000)], "loss"))
+    whole = read(log.path.parent, tmp_path / "first")
+    monkeypatch.setattr(events, "WINDOW_BYTES", 2000)
+    for name in "readv", "pread", "preadv":
+        monkeypatch.setattr(os, name, slow(getattr(os, name)))
+    if not has_preadv:
+        monkeypatch.delattr(os, "preadv")
+    assert read(log.path.parent, tmp_path / "second") == whole
