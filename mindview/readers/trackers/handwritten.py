@@ -27,6 +27,7 @@ _LOG_NAME = re.compile(
 _HISTORY_NAME = re.compile(r"(?i)hist|log(?!i[nst])|loss|curve|metric")
 _OF_SCORES = re.compile(r"(?i)best|final|last|test|eval|result|summary|score|\.json$")
 _LOSS = re.compile(r"(?<!packet_)(?<!profit_)(?<!stop_)(?<!path_)(?<!heat_)(?<!g)(?<!b)loss")
+_EPISODE_RETURN = re.compile(r"(?:^|_)ep(?:isode|isodic)?_?re[wt]")  # To an agent, what a loss is to others.
 _OF_A_SPLIT = re.compile(r"(?:^|_)(?:train|training|val|valid|validation|eval|test)(?:_|$)")
 _METRIC = re.compile(
     r"accuracy|reward|fitness|perplexity|learning_?rate|grad_?norm|epret|(?:ep|episode|episodic|mean|avg|average)_?return"
@@ -36,7 +37,7 @@ _METRIC = re.compile(
 _OF_AN_EXAMPLE = re.compile(
     r"pred|preds|prediction|predicted|label|y_(?:true|pred)|ground_truth|action|obs|observation"
 )
-_ANY_SIGN = re.compile(rb"(?i)loss|train|val[_/ i]|reward|acc")
+_ANY_SIGN = re.compile(rb"(?i)loss|train|val[_/ i]|reward|acc|ep(?:isode|isodic)?_?re[wt]")
 
 
 def _doubt(name: str, found: Sample, plan: Plan) -> str | None:
@@ -46,7 +47,8 @@ def _doubt(name: str, found: Sample, plan: Plan) -> str | None:
     if plan.prefix and "value" in numeric:
         numeric += (plain(str(tag)) for tag in set(column(found, plan.prefix)))
     has_loss, has_split = any(map(_LOSS.search, numeric)), any(map(_OF_A_SPLIT.search, numeric))
-    has_metric = any(map(_METRIC.search, numeric))
+    has_return = any(map(_EPISODE_RETURN.search, numeric))
+    has_metric = has_return or any(map(_METRIC.search, numeric))
     if not plan.step:
         if steps := named(found, STEP_NAMES):
             if not _is_fractional(found, steps[0]):
@@ -57,7 +59,7 @@ def _doubt(name: str, found: Sample, plan: Plan) -> str | None:
             return "it has no column such as step, iteration or epoch"
     if not (has_loss or has_metric or has_split):
         return "it has no column such as loss, accuracy or reward"
-    if not (_LOG_NAME.search(name) or has_loss or (has_metric and has_split)):
+    if not (_LOG_NAME.search(name) or has_loss or has_return or (has_metric and has_split)):
         return "neither its name nor a loss shows that it is a log"
     if len(texts) > len(numeric) + has_loss - 1:
         return "most of its columns are not numbers"

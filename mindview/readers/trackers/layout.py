@@ -25,7 +25,8 @@ STEP_NAMES = (
     *("current_steps", "train_step", "train_steps", "training_step", "env_step", "env_steps", "num_steps"),
     *("timestep", "timesteps", "iteration", "iterations", "iter", "iter_num", "iters", "itr", "it"),
     *("update", "updates", "num_updates", "epoch", "epochs", "ep", "episode", "episodes", "round"),
-    *("generation", "batch", "batch_idx"),
+    *("num_timesteps", "n_updates", "nupdates", "epoch_num", "num_episodes", "generation"),
+    *("batch", "batch_idx"),
 )
 
 Row = dict[str, float | str]  # Without its empty cells.

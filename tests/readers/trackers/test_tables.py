@@ -90,6 +90,8 @@ def test_what_cannot_be_read_is_named_and_loses_nothing_else(content, read, mess
     ("name", "content", "read"),
     [
         ("dqn_2.csv", "Epoch,Loss\n1,3\n2,2\n", {"Loss": "1:3 2:2"}),
+        ("dqn.csv", "ep_rew_mean,time/total_timesteps\n3,10\n4,20\n", {"ep_rew_mean": "10:3 20:4"}),
+        ("progress.csv", "loss,num episodes\n3,4\n2,9\n", {"loss": "4:3 9:2"}),
         (
             "log.csv",
             "epoch,phase,loss\n1,train,3\n1,val,4\n2,train,1\n2,val,2\n",
