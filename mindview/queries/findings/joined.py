@@ -20,8 +20,7 @@ def whole_trainings(logs: Logs, runs: Sequence[Run], named_tags: Collection[str]
     return {
         run.name: training
         for training in by_training(logs).trainings()
-        if len(training.runs) > 1
-        and training.state == "CACHED"
+        if training.state == "CACHED"
         and names.issuperset(run.name for run in training.runs if run.points)
         and (training.resumes or len({strand.format for strand in training.strands}) > 1)
         and not _renames(training, named_tags)
@@ -31,7 +30,8 @@ def whole_trainings(logs: Logs, runs: Sequence[Run], named_tags: Collection[str]
 
 def _may_be_parts(runs: Sequence[Run]) -> bool:
     """Spares a sweep of thousands the joining."""
-    return any(run.format != runs[0].format or run.facts.id or Member(run).starts_late for run in runs)
+    formats = {log.file.format for run in runs for log in run.logs if log.keys}
+    return len(formats) > 1 or any(run.facts.id or Member(run).starts_late for run in runs)
 
 
 def _renames(training: Training, tags: Collection[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from mindview.analysis.findings.attempts import attempts
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import Overrides, Role, is_validation, roles_of
 from mindview.analysis.trainings.sources import SYSTEM_TAGS
@@ -40,8 +41,8 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
         )
         labels = {tag: line.label for tag, line in lines.items() if line.label}
         unordered = [tag for tag, line in lines.items() if line.order == "write"]
-        if series:
-            subjects.append(Subject(run.name, roles, series, job, labels, unordered, training))
+        for part in filter(None, attempts(series, roles, unordered) if unordered else [series]):
+            subjects.append(Subject(run.name, roles, part, job, labels, unordered, training))
         for tag, line in lines.items():
             if line.resumes:
                 subjects += _replaced(run, roles, tag, line, most)

@@ -92,6 +92,23 @@ def test_a_fault_that_two_writers_logged_is_told_once(tmp_path, load):
     assert [(each.run, each.tag) for each in findings(logs, ["."]).findings] == [(".", "loss")]
 
 
+def test_folds_in_one_file_are_judged_one_by_one(tmp_path, load):
+    folds = [LOSS, LOSS, changed(LOSS, 90, 40), LOSS[:12]]
+    Log(tmp_path).write([point for fold in folds for point in fold])
+    assert summary(load(tmp_path)) == [("spike", 90, "", False)]
+
+
+def test_a_step_that_counts_batches_leaves_the_loss_one_curve(tmp_path, load):
+    Log(tmp_path).write([(at % 5, value) for at, value in changed(LOSS, 92, 40)])
+    assert summary(load(tmp_path)) == [("spike", 2, "", False)]
+
+
+def test_a_nan_is_found_in_either_of_two_writers_in_a_folder(tmp_path, load):
+    Log(tmp_path).write(changed(LOSS, 90, math.nan))
+    (tmp_path / "log.csv").write_text("step,loss\n" + "".join(f"{at},{9 / (9 + at)}\n" for at in range(300)))
+    assert [(kind, step) for kind, step, *_ in summary(load(tmp_path))] == [("non_finite", 90)]
+
+
 def test_a_final_evaluation_over_the_last_one_hides_no_overfitting(tmp_path, load):
     log = Log(tmp_path)
     validation = list(enumerate([0.6, 0.4, 0.5, 0.7, 0.9]))
