@@ -78,7 +78,7 @@ def to_json_body(value: object, encode_other: Callable[[object], object] | None)
     arrays: list[Array | Streamed] = []
 
     def encode(other: Any) -> object:
-        if isinstance(other, Streamed) or getattr(other, "ndim", 0):
+        if isinstance(other, Streamed) or getattr(other, "ndim", 0) > 0:
             arrays.append(other)
             return PLACE
         if hasattr(other, "dtype"):
