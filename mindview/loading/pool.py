@@ -57,6 +57,7 @@ class LoaderPool:
 
     def refresh(self) -> None:
         """Search the whole log folder, and return when all that changed has been read."""
+        self._publisher.end_rests()
         self._search_all(self._poll)
         self._wait_for_loads(math.inf, REFRESH_PATIENCE_SECONDS)
         self._tidy()

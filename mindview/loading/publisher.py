@@ -60,6 +60,10 @@ class Publisher:
         self._renewing.add(name)
         self._again.setdefault(name, time.monotonic() + RENEW_SECONDS)
 
+    def end_rests(self) -> None:
+        """Make every run that is to be read again due now."""
+        self._again.update(dict.fromkeys(self._again.copy(), 0))
+
     def to_read_again(self) -> list[str]:
         names = [name for name, due in self._again.copy().items() if due <= time.monotonic()]
         for name in names:

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from mindview.loading import folders, head_start, local, log_file
+from mindview.loading import folders, head_start, local, log_file, publisher
 from mindview.loading.run_loader import RunLoader
 from mindview.logs.folder import Logs, location_of, open_sources
 from mindview.queries.runs.status import status
@@ -55,6 +55,7 @@ def test_something_unreadable_is_a_warning_until_it_can_be_read(tmp_path, load, 
     Log(tmp_path / "open").write(curve(1, 2))
     Log(tmp_path / "secret").write(curve(1, 2))
     real = getattr(os, call)
+    monkeypatch.setattr(publisher, "RETRY_FACTOR", 1e9)  # However long a failed run would rest.
 
     def refuse(path, *args):
         if "/secret" in str(path):
