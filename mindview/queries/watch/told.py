@@ -14,7 +14,7 @@ from mindview.store.index import index_folder
 
 class Record(Struct, frozen=True):
     run: str
-    began: float  # When the run's first point was logged, which tells it from an earlier one in its place.
+    began: float  # The time, or else the values, of its first point. It tells a run from one in its place.
     kind: str
     job: int = 0
     first: int = 0  # Steps.

@@ -1,5 +1,6 @@
 """Follow trainings, and pick out what is new since the last look."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Collection, Iterator
@@ -14,6 +15,7 @@ from mindview.queries.runs.trainings import TrainingLogs, by_training, standing
 from mindview.queries.watch.news import News, is_followed, of_ending, of_finding, of_stall, patience_with
 from mindview.queries.watch.told import Record, Told
 from mindview.readers.records import Problem
+from mindview.store.run import Run
 from mindview.wording import encodable
 
 KEPT_ARRIVALS = 1000
@@ -149,4 +151,11 @@ class Watch:
 
 def _identities(training: Training) -> list[tuple[str, float]]:
     """By its runs, as a training can gain runs and change its name."""
-    return [(encodable(run.name), run.times[0] if run.times else 0) for run in training.runs]
+    return [(encodable(run.name), run.times[0] if run.times else _beginning(run)) for run in training.runs]
+
+
+def _beginning(run: Run) -> float:
+    """A table has no times, and each rerun overwrites it. Its first values tell the jobs apart."""
+    firsts = [line.point(0) for tag in run.extents() for line in run.lines(tag)[:1] if line.count]
+    step = min((point.step for point in firsts), default=0)
+    return math.fsum(point.value for point in firsts if point.step == step and abs(point.value) < 1e300)

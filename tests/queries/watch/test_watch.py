@@ -71,6 +71,14 @@ def test_a_new_job_in_the_place_of_an_old_one_is_news(tmp_path, start):
     assert len(look()) == 1
 
 
+def test_a_rerun_that_overwrites_a_table_is_news(tmp_path, start):
+    table, look = tmp_path / "log.csv", start()
+    for first, told in (3, 1), (3, 0), (4, 1):
+        table.write_text(f"epoch,loss\n0,{first}\n1,2\n2,nan\n")
+        assert len(look()) == told
+    assert start()() == []
+
+
 def test_runs_that_were_already_quiet_are_no_news_until_they_go_on(tmp_path, start, clock):
     log = Log(tmp_path).write(LOSS[:100], [(100, 90)], LOSS[101:200])
     os.utime(log.path, (log.time + 50,) * 2)
