@@ -1,6 +1,7 @@
 """Pick the curves that matter most, by their tags."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mindview.analysis.roles import LOSSES, Role, closest, direction, is_validation, roles_of, words_of
@@ -13,8 +14,9 @@ class Main(NamedTuple):
     validation_loss: str | None
 
 
-def main_tags(counts: Counter[str]) -> Main:
-    """`counts` says how many trainings have each tag. A tag that few have is passed over."""
+def main_tags(trainings: Sequence[Collection[str]]) -> Main:
+    """Each training is given as its tags. A tag that few have is passed over."""
+    counts = Counter(tag for tags in trainings for tag in tags)
     judged = [tag for tag in counts if direction(tag) and not tag.startswith(SYSTEM_TAGS)]
     most = max((counts[tag] for tag in judged), default=0)
     roles = roles_of(tuple(judged))
@@ -30,8 +32,14 @@ def main_tags(counts: Counter[str]) -> Main:
         kinds = role is Role.VALIDATION, validating, role is Role.REWARD, role is Role.TRAINING
         return 2 * counts[tag] < most, *(not kind for kind in kinds), role is Role.UNSTEADY, *plainness(tag)
 
+    def beside(tag: str | None, candidates: list[str]) -> list[str]:
+        """In a folder of several projects, the curves that are shown together must be of one."""
+        together = {each for tags in trainings if tag in tags for each in tags}
+        return [each for each in candidates if each in together] or candidates
+
+    metric = min(judged, key=standing, default=None)
     losses = sorted((tag for tag in judged if roles[tag] in LOSSES), key=standing)
-    validation = next(filter(is_validation, losses), None)
-    trained = [tag for tag in losses if not is_validation(tag)]
+    validation = next(iter(beside(metric, list(filter(is_validation, losses)))), None)
+    trained = beside(validation or metric, [tag for tag in losses if not is_validation(tag)])
     training = closest(validation, trained) if validation and trained else next(iter(trained), None)
-    return Main(min(judged, key=standing, default=None), training, validation)
+    return Main(metric, training, validation)

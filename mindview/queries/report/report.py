@@ -80,7 +80,7 @@ def write_report(
     found = findings_now(view, names, train_tag, val_tag).findings
     events, rows = events_of(found), {each.name: summary_of(view, each) for each in trainings}
     counts = Counter(name for each in trainings for name in each.tags("scalar"))
-    main = [each for each in main_tags(counts) if each]
+    main = [each for each in main_tags([each.tags("scalar") for each in trainings]) if each]
     tags = [each for each in dict.fromkeys(tag) if each in counts] or _by_interest(counts, main, found)
     drawn, left_out = _charts(view, trainings, tags, found, every_tag=bool(tag))
     drawn += _slowdowns(view, found, names)

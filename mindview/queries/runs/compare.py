@@ -66,7 +66,7 @@ def compare(logs: Logs, a: str, b: str) -> Comparison:
         differing([one.hparams, other.hparams]), key=lambda name: (is_incidental(name), natural_key(name))
     )
     counts = cells.count_metrics(pair)
-    main = main_tags(counts)
+    main = main_tags([cells.metrics_in(each) for each in pair])
     measured = {tag: _parting(view, pair, tag) for tag in counts}
     roles = roles_of(tuple(counts))
 

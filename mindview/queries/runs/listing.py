@@ -1,7 +1,6 @@
 """One row for each training, with its settings and the results of every metric."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -92,8 +91,8 @@ def brief(logs: Logs, filter: str = "", sort: str = "", column: Sequence[str] = 
     runs = _chosen(cells, filter, sort)
     rows = [summary_of(cells.trainings, cells.trainings.training(run.name)) for run in runs]
     asked = [typed_column(cells, text) for text in (sort.strip().removeprefix("-"), *column) if text]
-    own = [main_tags(Counter(cells.metrics_in(run))).metric for run in runs]
-    common = main_tags(cells.count_metrics(runs)).metric
+    own = [main_tags([cells.metrics_in(run)]).metric for run in runs]
+    common = main_tags([cells.metrics_in(run) for run in runs]).metric
     # In a folder of several projects, each training shows its own main metric.
     shared = all(not tag or common in cells.metrics_in(run) for run, tag in zip(runs, own, strict=True))
     bests = [_best_of(tag) for tag in own]

@@ -74,10 +74,10 @@ def columns(logs: Logs, run: Sequence[str] = ()) -> TableColumns:
     cells, runs = Cells(logs), logs.runs(run)
     configured = [hparams for each in runs if (hparams := logged(logs, each).hparams)]
     varied, shown = set(differing(configured)), set(telling(configured))
-    counts = cells.count_metrics(runs)
-    main = main_tags(counts)
+    main = main_tags([cells.metrics_in(each) for each in runs])
     # Those that suit a comparison: among the runs with hyperparameters, if those have any metrics.
-    counts = cells.count_metrics([each for each in runs if logged(logs, each).hparams]) or counts
+    counts = cells.count_metrics(each for each in runs if logged(logs, each).hparams)
+    counts = counts or cells.count_metrics(runs)
     most = max(counts.values(), default=0)
     return TableColumns(
         [
