@@ -1,5 +1,5 @@
 /** Whether a run is going, and how far it has come. */
-import { CircleCheck, CirclePause, CirclePlay, CircleX } from "lucide-react";
+import { CircleCheck, CirclePause, CirclePlay, CircleX, Workflow } from "lucide-react";
 import { formatAge, formatCount, formatDuration } from "@/lib/format";
 import { createStore, useStore } from "@/lib/store";
 import styles from "./runs.module.css";
@@ -17,8 +17,13 @@ export function Age({ time }: { time: number }) {
   return formatAge(time);
 }
 
+/** A folder that holds only model files is a run, but nothing was trained in it. */
+export const isTraining = ({ format }: Run) => format !== "graph";
+
 /** The state, and while there is more to do, the progress. */
-export function stateText({ state, progress, seconds_left }: Run): string {
+export function stateText(run: Run): string {
+  if (!isTraining(run)) return "model files";
+  const { state, progress, seconds_left } = run;
   const share = progress !== null && state !== "finished" ? ` ${Math.floor(100 * Number(progress))}%` : "";
   const left =
     seconds_left !== null && state === "running"
@@ -28,9 +33,9 @@ export function stateText({ state, progress, seconds_left }: Run): string {
 }
 
 export function StateIcon({ run }: { run: Run }) {
-  const Icon = ICONS[run.state];
+  const Icon = isTraining(run) ? ICONS[run.state] : Workflow;
   return (
-    <span className={styles.icon} data-state={run.state} title={stateText(run)}>
+    <span className={styles.icon} data-state={isTraining(run) && run.state} title={stateText(run)}>
       <Icon size={12} />
     </span>
   );
@@ -40,7 +45,10 @@ export function StateIcon({ run }: { run: Run }) {
 export function RunState({ run }: { run: Run }) {
   const step = run.last_step === null ? "" : ` · step ${formatCount(run.last_step)}`;
   return (
-    <small className={styles.state} title={`${stateText(run)}${step} · last point ${formatAge(run.updated)}`}>
+    <small
+      className={styles.state}
+      title={`${stateText(run)}${step} · last written ${formatAge(run.updated)}`}
+    >
       <StateIcon run={run} />
       <span>
         {stateText(run)}

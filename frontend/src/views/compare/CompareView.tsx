@@ -3,7 +3,7 @@ import { ArrowLeftRight, Columns2, Split } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useApi } from "@/api/useApi";
 import { formatCount } from "@/lib/format";
-import { RunState } from "@/runs/RunState";
+import { isTraining, RunState } from "@/runs/RunState";
 import { useRuns } from "@/runs/useRuns";
 import { text, updateUrl, useUrlState } from "@/state/url";
 import { Button, Empty, IconButton, Loading, QueryGate, ScrollArea, Select, Swatch, Toolbar } from "@/ui";
@@ -15,12 +15,14 @@ import { type Comparison, MetricsCard, SettingsCard } from "./Tables";
 const CHARTS_AT_ONCE = 6;
 
 export default function CompareView() {
-  const { ready, all, selected, baseline, resolve } = useRuns();
+  const { ready, all, byName, selected, baseline, resolve } = useRuns();
   const [chosenA] = useUrlState("a", text());
   const [chosenB] = useUrlState("b", text());
-  const candidates = [baseline, ...selected, ...all.map(({ name }) => name)];
-  const a = chosenA ? resolve(chosenA) : candidates.find((name) => name && name !== resolve(chosenB));
-  const b = chosenB ? resolve(chosenB) : candidates.find((name) => name && name !== a);
+  const candidates = [baseline, ...selected, ...all.map(({ name }) => name)].filter(
+    (name) => name && byName.get(name)?.kinds.includes("scalar"),
+  );
+  const a = chosenA ? resolve(chosenA) : candidates.find((name) => name !== resolve(chosenB));
+  const b = chosenB ? resolve(chosenB) : candidates.find((name) => name !== a);
   const query = useApi("/compare", { a: a ?? "", b: b ?? "" }, { enabled: !!a && !!b, keepPrevious: false });
   if (!ready) return <Loading />;
   if (!a || !b)
@@ -60,11 +62,16 @@ export default function CompareView() {
 function Picker({ label, name, onChange }: { label: string; name: string; onChange(name: string): void }) {
   const { all, byName, colorOf } = useRuns();
   const run = byName.get(name);
-  const options = all.map((each) => ({ value: each.name, label: each.label }));
+  const options = all.filter(isTraining).map((each) => ({ value: each.name, label: each.label }));
   return (
     <div className={styles.picker}>
       <Swatch color={colorOf(name)} />
-      <Select label={label} value={name} options={run ? options : [name, ...options]} onChange={onChange} />
+      <Select
+        label={label}
+        value={name}
+        options={run && isTraining(run) ? options : [name, ...options]}
+        onChange={onChange}
+      />
       {run && <RunState run={run} />}
     </div>
   );

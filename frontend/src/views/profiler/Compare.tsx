@@ -1,5 +1,6 @@
 /** The open profile against another, per step, with what grew the most first. */
 import { ArrowLeftRight, GitCompareArrows } from "lucide-react";
+import { Gone } from "@/app/Gone";
 import { formatNumber } from "@/lib/format";
 import { oneOf, text, updateUrl, useUrlState } from "@/state/url";
 import {
@@ -37,6 +38,8 @@ export function Compare({ profile, profiles }: { profile: Profile; profiles: Pro
   const [search, setSearch] = useUrlState("search", text());
   const others = profiles.filter((each) => each !== profile);
   const against = others.find((each) => each.name === name) ?? others[0];
+  if (name && !profiles.some((each) => each.name === name))
+    return <Gone what="profile" onLeave={() => setName("")} />;
   if (!against)
     return (
       <Empty icon={GitCompareArrows} title="There is no other profile to compare with">

@@ -6,7 +6,7 @@ import { formatCount, plural } from "@/lib/format";
 import { useDebounced } from "@/lib/hooks";
 import { saveUrl } from "@/lib/save";
 import { flag, oneOf, text, updateUrl, useUrlState } from "@/state/url";
-import { Button, Empty, Field, QueryGate, SearchInput, Segmented, Select, Spacer, Toolbar } from "@/ui";
+import { Button, Card, Empty, Field, QueryGate, SearchInput, Segmented, Select, Spacer, Toolbar } from "@/ui";
 import { formatShare, formatUs, GROUPINGS, type Trace, useProfileApi } from "./profile";
 import styles from "./profiler.module.css";
 import { Table, usePages } from "./Table";
@@ -17,6 +17,46 @@ const KINDS = [
   { value: "operator", label: "Operators" },
   { value: "kernel", label: "Kernels" },
 ] as const;
+
+const LONGEST_ROWS = 6;
+
+const Share = ({ part, whole }: { part: number; whole: number }) => (
+  <td data-share>
+    <span>{formatShare(part, whole)}</span>
+    <i style={{ width: (90 * part) / (whole || 1) }} />
+  </td>
+);
+
+/** The top of a table, for the overview. */
+export function Longest({ trace, kind }: { trace: Trace; kind: "operator" | "kernel" }) {
+  const { data } = useProfileApi("/profile/table", { trace: trace.name, kind, limit: LONGEST_ROWS });
+  if (!data?.rows.length) return null;
+  const title = `Longest ${kind}s`;
+  const head = (
+    <>
+      <th>Name</th>
+      <th data-number>{kind === "operator" ? "Self" : "Total"}</th>
+      <th data-share>Share</th>
+    </>
+  );
+  return (
+    <Card title={title} badges={<span className={styles.legend}>in the whole trace</span>} flush>
+      <div className={styles.across}>
+        <Table label={title} head={head}>
+          {data.rows.map(({ name, self_us }) => (
+            <tr key={name}>
+              <td data-name title={name}>
+                <TimelineLink place={{ name, of: null, detail: null }}>{name}</TimelineLink>
+              </td>
+              <td data-number>{formatUs(self_us)}</td>
+              <Share part={self_us} whole={data.self_us} />
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Card>
+  );
+}
 
 export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }) {
   const [kind, setKind] = useUrlState(
@@ -118,10 +158,7 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
                     {launches && <td data-number>{formatUs(row.device_us)}</td>}
                     {operators && <td data-number>{formatUs(row.total_us)}</td>}
                     <td data-number>{formatUs(row.self_us)}</td>
-                    <td data-share>
-                      <span>{formatShare(row.self_us, self_us)}</span>
-                      <i style={{ width: (90 * row.self_us) / (self_us || 1) }} />
-                    </td>
+                    <Share part={row.self_us} whole={self_us} />
                   </tr>
                 ))}
               </Table>

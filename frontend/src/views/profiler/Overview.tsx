@@ -6,6 +6,7 @@ import { Facts, type Frame, Plot } from "@/charts";
 import { formatCount, plural } from "@/lib/format";
 import { clamp } from "@/lib/numbers";
 import { Badge, Card, ScrollArea, Swatch } from "@/ui";
+import { Longest } from "./Operators";
 import { formatShare, formatUs, rankName, stretchOf, type Trace, windowOn } from "./profile";
 import styles from "./profiler.module.css";
 import { PARTS, type Split, SplitBar, SplitCells, SplitHeads, splitFacts } from "./splits";
@@ -84,6 +85,10 @@ export function Overview({ traces, trace, findings, picker }: Props) {
       <Card title="Findings" className={styles.wide}>
         <Findings findings={findings} />
       </Card>
+      <div className={styles.longest}>
+        {trace.has_operators && <Longest trace={trace} kind="operator" />}
+        {device && <Longest trace={trace} kind="kernel" />}
+      </div>
       {traces.length > 1 && (
         <Splits
           title="Ranks"

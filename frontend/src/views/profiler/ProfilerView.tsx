@@ -1,6 +1,7 @@
 /** Choose a profile, one of its ranks, and the part of the view. */
 import { Gauge, TriangleAlert } from "lucide-react";
 import { useApi } from "@/api/useApi";
+import { Gone } from "@/app/Gone";
 import { RunName } from "@/runs/RunName";
 import { currentQuery, oneOf, text, updateUrl, useUrlState } from "@/state/url";
 import { Empty, Field, QueryGate, Segmented, Select, Spacer, Toolbar } from "@/ui";
@@ -53,7 +54,9 @@ export default function ProfilerView() {
 function Profiles({ profiles }: { profiles: Profile[] }) {
   const [name] = useUrlState("profile", text());
   const [part] = usePart();
-  const profile = profiles.find((each) => each.name === name) ?? profiles[0];
+  const profile = name ? profiles.find((each) => each.name === name) : profiles[0];
+  if (!profile)
+    return <Gone what="profile" onLeave={() => updateUrl({ ...NO_PLACE, profile: null, trace: null })} />;
   // With the profile too, so that a new trace that sorts first does not take this one's place.
   const setPart = (part: string) => updateUrl({ part, profile: profile.name });
   return (
@@ -90,7 +93,8 @@ function OpenProfile({ profile, profiles }: { profile: Profile; profiles: Profil
   return (
     <QueryGate query={useProfileApi("/profile/overview", { profile: profile.name })}>
       {({ traces, findings, warnings }) => {
-        const trace = traces.find((each) => each.name === name) ?? traces[0];
+        const trace = name ? traces.find((each) => each.name === name) : traces[0];
+        if (!trace) return <Gone what="trace" onLeave={() => updateUrl({ ...NO_PLACE, trace: null })} />;
         const picker = traces.length > 1 && <RankPicker traces={traces} trace={trace} />;
         return (
           <>

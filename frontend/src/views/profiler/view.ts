@@ -7,7 +7,7 @@ export default defineView({
   id: "profiler",
   title: "Profiler",
   icon: Gauge,
-  order: 30,
+  order: 35,
   useHasData() {
     const { data, error } = useApi("/profile/list");
     return data ? data.profiles.length > 0 : error ? false : undefined;

@@ -6,7 +6,7 @@ import { useApi } from "@/api/useApi";
 import { openView } from "@/app/ViewLink";
 import { formatBytes, formatTime, plural } from "@/lib/format";
 import { NotesEditor } from "@/notes/NotesEditor";
-import { StateIcon, stateText } from "@/runs/RunState";
+import { isTraining, StateIcon, stateText } from "@/runs/RunState";
 import { useRuns } from "@/runs/useRuns";
 import { text, useUrlState } from "@/state/url";
 import {
@@ -54,7 +54,7 @@ function Overview({ overview, details }: { overview: Answer<"/run">; details: An
   const { training, evidence, sources } = details;
   const { colorOf, all } = useRuns();
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
-  const trained = training.format !== "graph";
+  const trained = isTraining(training);
   return (
     <>
       <Toolbar>
