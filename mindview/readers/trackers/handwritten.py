@@ -37,11 +37,13 @@ _METRIC = re.compile(
 _OF_AN_EXAMPLE = re.compile(
     r"pred|preds|prediction|predicted|label|y_(?:true|pred)|ground_truth|action|obs|observation"
 )
-_ANY_SIGN = re.compile(rb"(?i)loss|train|val[_/ i]|reward|acc|ep(?:isode|isodic)?_?re[wt]")
+_ANY_SIGN = re.compile(rb"(?i)loss|train|val[_/ i]|reward|acc|wall time|ep(?:isode|isodic)?_?re[wt]")
 
 
 def _doubt(name: str, found: Sample, plan: Plan) -> str | None:
     """Why a table is not clearly a training log."""
+    if plan.step and [*map(plain, found.names)] == ["wall_time", "step", "value"]:  # Saved from TensorBoard.
+        return None
     numeric = [plain(each) for each in curves(found, plan)]
     texts = [each for each in plan.texts if each not in (plan.time, plan.prefix)]
     if plan.prefix and "value" in numeric:

@@ -91,6 +91,7 @@ def test_what_cannot_be_read_is_named_and_loses_nothing_else(content, read, mess
     [
         ("dqn_2.csv", "Epoch,Loss\n1,3\n2,2\n", {"Loss": "1:3 2:2"}),
         ("dqn.csv", "ep_rew_mean,time/total_timesteps\n3,10\n4,20\n", {"ep_rew_mean": "10:3 20:4"}),
+        ("run-a.csv", "Wall time,Step,Value\n1.7e9,1,3\n1.8e9,2,2\n", {"Value": "1:3 2:2"}),
         ("progress.csv", "loss,num episodes\n3,4\n2,9\n", {"loss": "4:3 9:2"}),
         (
             "log.csv",
