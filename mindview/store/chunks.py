@@ -1,12 +1,15 @@
 """What has been read of one log file: chunks of columns, in memory or in the index."""
 
 import os
+import struct
 import weakref
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from mindview.readers import scanning
+from mindview.readers.columns import ROW
+from mindview.readers.framing import crc32c
 from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 
 FULL_BYTES = 256 << 10
@@ -43,6 +46,15 @@ class Chunk(Struct, frozen=True, gc=False):
             return os.pread(self.data.number, size, self.offset + offset)
         except OSError as error:
             raise IndexDamaged from error
+
+    def last_value(self, number: int) -> float:
+        """Of a short series with points, by its row in the table."""
+        offset, count, crc, _, _, _, _, _, even, narrow, _ = ROW.unpack_from(self.table, number * ROW.size)
+        size = count * (24 - 8 * even - 4 * narrow)
+        if len(columns := self.read(offset, size)) != size or crc32c(columns) != crc:
+            raise IndexDamaged
+        value: float = struct.unpack_from("f" if narrow else "d", columns, -4 if narrow else -8)[0]
+        return value
 
     @property
     def is_full(self) -> bool:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import asdict
 
-from mindview.readers.columns import rows
-from mindview.readers.formats import FORMATS, STEPLESS_KINDS, file_order
+from mindview.readers.columns import row_at, rows
+from mindview.readers.formats import FORMATS, STEPLESS_KINDS, time_in
 from mindview.readers.records import Facts, Item, Key, Problem, SourceFile
-from mindview.store.chunks import IndexDamaged, LogState
+from mindview.store.chunks import Chunk, IndexDamaged, LogState
 from mindview.store.survey import Extent, Numbers, survey
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SHORT_BYTES = 1 << 16
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
+_NO_FACTS = Facts()
 
 
 class Run:
@@ -58,16 +59,20 @@ class Run:
 
     @property
     def format(self) -> str:
-        format = next((file.format for file in self.own_files if file.format != "graph"), "graph")
-        return _RUN_FORMATS.get(format, format)
+        for file in self.files:
+            if file.format != "graph" and FORMATS[file.format].makes_a_run:
+                return _RUN_FORMATS.get(file.format, file.format)
+        return "graph"
 
-    @property
+    @functools.cached_property
     def kinds(self) -> set[str]:
         return {FORMATS[file.format].kind for file in self.files} - {""} | {kind for _, kind in self._numbers}
 
     @functools.cached_property
     def facts(self) -> Facts:
         """What all its files say. Logs win over side files, and later files over earlier ones."""
+        if not [log for log in self.logs if log.facts]:
+            return _NO_FACTS
         merged: dict[str, Any] = {}
         for log in sorted(self.logs, key=lambda log: FORMATS[log.file.format].role == "log"):
             for name, value in asdict(log.facts).items() if log.facts else ():
@@ -78,12 +83,12 @@ class Run:
     @functools.cached_property
     def started(self) -> float:
         """As logged, or the time in its earliest log's name, which copying and appending leave as it is."""
-        times = (file_order(file.name)[0] or file.mtime_ns / 1e9 for file in self.own_files)
+        times = [time_in(file.name) or file.mtime_ns / 1e9 for file in self.own_files]
         return self.facts.started or float(min(times))
 
     @property
     def updated(self) -> float:
-        return max(file.mtime_ns for file in self.own_files) / 1e9
+        return max([file.mtime_ns for file in self.own_files]) / 1e9
 
     def tags(self, kind: str) -> list[str]:
         return [key[0] for key in self._numbers if key[1] == kind]
@@ -137,22 +142,57 @@ class Run:
 
     def short_curves(self) -> "dict[str, Points] | None":
         """Every scalar at once, if the run is one small chunk whose steps only rise, or else None."""
-        logs = [(number, log) for number, log in enumerate(self.logs) if log.chunks]
-        if (
-            self._steps
-            or len(logs) != 1
-            or len(chunks := logs[0][1].chunks) > 1
-            or chunks[0].size > SHORT_BYTES
-        ):
+        if self._steps or not (short := self._short_chunk()):
             return None
         from mindview.store import blocks
 
+        at, chunk = short
         try:
-            series = blocks.read_chunk(chunks[0])
+            series = blocks.read_chunk(chunk)
         except IndexDamaged:  # Lines repair it.
             return None
-        numbers = ((tag, self._numbers[tag, "scalar"][logs[0][0]]) for tag in self._extents)
-        return {tag: series[row] for tag, row in numbers if row is not None}
+        rows = self._numbers
+        return {tag: series[row] for tag in self._extents if (row := rows[tag, "scalar"][at]) is not None}
+
+    def short_last_values(self, tags: Sequence[str]) -> dict[str, float] | None:
+        """The last value of each of these curves, if the run is as `short_curves` needs it."""
+        if self._steps or not (short := self._short_chunk()):
+            return None
+        at, chunk = short
+        rows = {tag: self._numbers[tag, "scalar"][at] for tag in tags if tag in self._extents}
+        try:
+            return {tag: chunk.last_value(row) for tag, row in rows.items() if row is not None}
+        except IndexDamaged:
+            return None
+
+    def _short_chunk(self) -> tuple[int, Chunk] | None:
+        """The run's only chunk if it is small, after the position of its log."""
+        found = None
+        for at, log in enumerate(self.logs):
+            if chunks := log.chunks:
+                if found or len(chunks) > 1 or chunks[0].size > SHORT_BYTES:
+                    return None
+                found = at, chunks[0]
+        return found
+
+    def _only_item(self, tag: str, kind: str) -> Item | None:
+        """A short run's one record of a kind without steps. A list reads the settings of thousands."""
+        if (
+            kind not in STEPLESS_KINDS
+            or (tag, kind) not in self._numbers
+            or not (short := self._short_chunk())
+        ):
+            return None
+        at, chunk = short
+        number, log = self._numbers[tag, kind][at], self.logs[at]
+        if number is None or (row := row_at(chunk.table, number)).points != 1:
+            return None
+        try:
+            return Item(
+                row.first_step, row.first_time, log.file, int(chunk.last_value(number)), tag, log.probes
+            )
+        except IndexDamaged:
+            return None
 
     def scalars(self, tag: str, *, all_writes: bool = False) -> "Points | None":
         """The main line, read whole."""
@@ -160,6 +200,8 @@ class Run:
         return line.read() if line else None
 
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
+        if item := self._only_item(tag, kind):
+            return [item]
         line = self.line(tag, "writes" if all_writes else "auto", kind)
         return line.items(tag) if line else []
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from mindview.analysis.trainings.copies import copy_links
 from mindview.analysis.trainings.folders import Placed, folder_links, mirror_links, placements
+from mindview.analysis.trainings.lone import LoneTraining
 from mindview.analysis.trainings.resumes import id_links, resume_links
 from mindview.analysis.trainings.sources import Link, Member
 from mindview.analysis.trainings.training import Training
@@ -51,7 +52,7 @@ class Joined:
             for name in {self.owners[member.name] for member in changed}:
                 old = self.trainings[name]
                 members = [self.members[each.name] for each in old.members]
-                self.trainings[name] = Training(name, members, old.placed, old.reasons, old)
+                self.trainings[name] = _made(name, members, old.placed, old.reasons, old)
         else:
             self._join(settings_of, previous.trainings if previous else {})
 
@@ -75,8 +76,10 @@ class Joined:
             below[place.folder].append(name)
 
         def settings_around(member: Member) -> Settings:
+            if own := settings_of(member.run):
+                return own
             folder = placed[member.name].folder if member.name in placed else member.name
-            holders = (members[name].run for name in (member.name, folder, *below[folder]) if name in members)
+            holders = (members[name].run for name in (folder, *below[folder]) if name in members)
             return next(filter(None, map(settings_of, holders)), {})
 
         # Values are read only where there are several writers.
@@ -95,6 +98,9 @@ class Joined:
         for name, member in members.items():
             if name not in self.owners:
                 names = groups.of(name)
+                if not names and name not in placed and name not in known:  # As for most, the first time.
+                    self.trainings[name], self.owners[name] = _made(name, [member], {}, {}, None), name
+                    continue
                 own = (
                     sorted(map(members.__getitem__, names), key=lambda each: each.order)
                     if names
@@ -133,7 +139,19 @@ class Joined:
         old = known.get(name)
         if old and (old.members, old.placed, old.reasons) == (members, own_places, own_reasons):
             return old
-        return Training(name, members, own_places, own_reasons, old)
+        return _made(name, members, own_places, own_reasons, old)
+
+
+def _made(
+    name: str,
+    members: list[Member],
+    placed: Mapping[str, Placed],
+    reasons: Mapping[str, str],
+    old: Training | None,
+) -> Training:
+    if len(members) == 1 and len(members[0].run.logs) < 2 and not (placed or reasons):
+        return LoneTraining(members[0], old)
+    return Training(name, members, placed, reasons, old)
 
 
 class _Groups:

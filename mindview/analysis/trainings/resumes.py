@@ -36,9 +36,11 @@ def resume_links(
     # Agents often log nothing in their first steps, all alike.
     earliest: dict[str, int] = {}
     late = [each for each in members if each.starts_late]
+    paces = {each.pace[0] for each in late}
     for member in members if late else ():
         for tag, extent in member.extents.items():
-            earliest[tag] = min(extent.first, earliest.get(tag, extent.first))
+            if tag in paces and (tag not in earliest or extent.first < earliest[tag]):
+                earliest[tag] = extent.first
     late = [each for each in late if each.start > earliest[each.pace[0]] or each.pace[1].points < FEW_POINTS]
     formats = {each.format for each in late}
     keys = {

@@ -27,10 +27,12 @@ _OF_A_CHECKPOINT = (
     "model.torch_dtype",
     "ignore_data_skip",
 )
+_CHANGED_BY_A_RESUME = _STEPS + _EPOCHS + _OF_A_CHECKPOINT
 # Settings of the whole training stand at the top, or in one of these groups. An environment's are elsewhere.
 _TRAINER_GROUPS = "", "trainer.", "train.", "training.", "args.", "solver.", "trainer/", "training/"
 PLANNED_STEPS = [group + name for name in _STEPS for group in _TRAINER_GROUPS]
 PLANNED_EPOCHS = [group + name for name in _EPOCHS for group in _TRAINER_GROUPS]
+PLANNED = frozenset(PLANNED_STEPS + PLANNED_EPOCHS)
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -58,9 +60,11 @@ def telling(settings: Sequence[Settings]) -> list[str]:
 def lasting(settings: Settings) -> frozenset[tuple[str, str]]:
     """What a resume leaves as it was. It may write elsewhere, and train for longer."""
     return frozenset(
-        (name, as_text(value))
-        for name, value in settings.items()
-        if not is_incidental(name) and not name.endswith(_STEPS + _EPOCHS + _OF_A_CHECKPOINT)
+        [
+            (name, as_text(value))
+            for name, value in settings.items()
+            if not is_incidental(name) and not name.endswith(_CHANGED_BY_A_RESUME)
+        ]
     )
 
 

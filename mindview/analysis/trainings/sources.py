@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from mindview.analysis.roles import LOSSES, Role, roles_of
 from mindview.readers.formats import DIALECTS, natural_key
 from mindview.store.lines import Line, main_line
@@ -25,7 +27,7 @@ class Link(NamedTuple):
     reason: str
 
 
-class Extent(NamedTuple):
+class Extent(Struct, frozen=True, gc=False):
     points: int
     first: int
     last: int
@@ -118,7 +120,11 @@ class Member(Source):
     @cached_property
     def pace(self) -> tuple[str, Extent]:
         """The curve with the most points. A resumed job may well log a total at step 0 again."""
-        return max(self.extents.items(), key=lambda item: item[1].points, default=("", Extent(0, 0, 0)))
+        longest = "", Extent(0, 0, 0)
+        for tag, extent in self.extents.items():
+            if extent.points > longest[1].points:
+                longest = tag, extent
+        return longest
 
     @property
     def start(self) -> int:
@@ -127,14 +133,14 @@ class Member(Source):
     @property
     def starts_late(self) -> bool:
         # Most runs begin at once, and this is asked of thousands.
-        if all(first <= 1 for _, first, _ in self.run.extents().values()):
+        if not [first for _, first, _ in self.run.extents().values() if first > 1]:
             return False
         dense = (each for each in self.extents.values() if 2 * each.points >= self.pace[1].points)
         return self.has_curves and all(each.first > max(1, each.interval) for each in dense)
 
     @property
     def last_step(self) -> int:
-        return max((each.last for each in self.extents.values()), default=0)
+        return max([each.last for each in self.extents.values()], default=0)
 
     @cached_property
     def sources(self) -> list[Source]:

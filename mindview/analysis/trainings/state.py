@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from mindview.analysis.trainings.settings import PLANNED_EPOCHS, PLANNED_STEPS, planned
+from mindview.analysis.trainings.settings import PLANNED, PLANNED_EPOCHS, PLANNED_STEPS, planned
 from mindview.analysis.trainings.sources import Extent
 from mindview.analysis.trainings.training import Training
 from mindview.readers.settings import Settings
@@ -29,7 +29,7 @@ class Ending(NamedTuple):
     evidence: str
 
 
-class Course(NamedTuple):
+class Course(Struct, frozen=True, gc=False):
     """What the logs say. The state of a training with no ending depends on the clock as well."""
 
     ending: Ending | None
@@ -40,7 +40,7 @@ class Course(NamedTuple):
     seconds_left: float | None
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, gc=False):
     state: State
     evidence: str
     last_step: int | None
@@ -62,9 +62,10 @@ def standing_at(course: Course, now: float) -> Standing:
 
 def course_of(training: Training, settings: Settings, recorded: Ending | None) -> Course:
     """`recorded` is an ending that was found in records which only a query can decode."""
-    latest = max(training.members, key=lambda each: (each.has_curves, each.times[1]))
+    members = training.members
+    latest = max(members, key=lambda each: (each.has_curves, each.times[1])) if members[1:] else members[0]
     # A copy of a log is newer than its points, and a file is never older than they are.
-    updated = min(max(each.times[1] for each in training.members) or math.inf, training.updated)
+    updated = min(max([each.times[1] for each in members]) or math.inf, training.updated)
     began, ended = latest.times if latest.times[1] else _file_times(latest.run)
     interval = (ended - began) / max(1, latest.pace[1].points - 1)
     progress, reached = _progress(training, settings, latest.pace[1])
@@ -85,7 +86,7 @@ def _file_times(run: Run) -> tuple[float, float]:
 
 def _exit(training: Training) -> Ending | None:
     """Only a writer's latest part counts, and not if another writer's resume went on after it."""
-    for strand in training.strands:
+    for strand in training.strands if [run for run in training.runs if run.facts.state] else ():
         run, shown = strand.parts[-1].run, training.strands[0]
         if run.facts.state and run.facts.state != "running":
             last = max((each.last for each in strand.extents.values()), default=math.inf)
@@ -103,9 +104,11 @@ def _totals(training: Training) -> Ending | None:
 
 def _progress(training: Training, settings: Settings, pace: Extent) -> tuple[float | None, Ending | None]:
     """Steps and epochs may count from 0 or from 1."""
-    step, curves = training.last_step, training.curves
-    if step is None or not (settings or training.facts.planned_steps):
+    if (PLANNED.isdisjoint(settings) and not training.facts.planned_steps) or (
+        step := training.last_step
+    ) is None:
         return None, None
+    curves = training.curves
     if (axis := training.facts.axes.get("*")) in curves and axis:
         step = int(_last_value(training, axis))
     steps = planned(settings, PLANNED_STEPS) or (

@@ -114,7 +114,7 @@ class Training(Run):
 
     @property
     def last_step(self) -> int | None:
-        return max((each.last for each in self.curves.values()), default=None)
+        return max([each.last for each in self.curves.values()], default=None)
 
     @property
     def resumes(self) -> list[int]:
@@ -249,6 +249,9 @@ class Training(Run):
     def short_curves(self) -> dict[str, Points] | None:
         return self.runs[0].short_curves() if len(self.runs) == 1 and not self.placed else None
 
+    def short_last_values(self, tags: Sequence[str]) -> None:
+        return None
+
     def items(self, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
         origins = self.contents.series.get((tag, kind), [])
         if kind in STEPLESS_KINDS:
@@ -262,4 +265,4 @@ def _goes_further(one: Origin, other: Origin) -> bool:
     """A job that is killed loses what one writer had not yet flushed, and the other may have it."""
     own, theirs = (each.strand.extents[each.tag] for each in (one, other))
     covers = own.first <= theirs.first and own.last >= theirs.last
-    return covers and own[1:] != theirs[1:] and own.points > theirs.points
+    return covers and (own.first, own.last) != (theirs.first, theirs.last) and own.points > theirs.points

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
+from mindview.loading.sources import below
 from mindview.logs.decoding import decoded
 from mindview.logs.folder import Logs
 from mindview.queries.runs.lineage import records_of
@@ -32,7 +33,7 @@ _RECORD_KINDS = LINEAGE_KINDS | {"hparams", "text"}
 _LIGHTNING_METRICS = [("", "hp_metric")]
 
 
-class Logged(Struct, frozen=True):
+class Logged(Struct, frozen=True, gc=False):
     """What a run's own files say, or those of all a training's runs."""
 
     hparams: Settings = {}
@@ -69,11 +70,15 @@ def _of_training(logs: Logs, training: Training) -> Logged:
             hparams, metrics = merged(hparams, settings, dotted=True), metrics | own.metrics
         return Logged(hparams, metrics) if hparams or metrics else NOTHING
 
+    if len(training.runs) == 1 and not training.facts.settings:  # There is nothing to merge.
+        own = _records(logs, training.runs[0])
+        if own is NOTHING or own.declared != _LIGHTNING_METRICS:
+            return Logged(own.hparams, own.metrics) if own.hparams or own.metrics else NOTHING
     return logs.remember(training, _of_training, merge, _weight)
 
 
 def _records(logs: Logs, run: Run) -> Logged:
-    if not run.kinds & _RECORD_KINDS:
+    if _RECORD_KINDS.isdisjoint(run.kinds):
         return NOTHING
     return logs.remember(run, _records, lambda: _decode(logs, run), _weight)
 
@@ -87,7 +92,8 @@ def _decode(logs: Logs, run: Run) -> Logged:
     for tag in run.tags("text"):
         if (prefix := settings_prefix(tag)) is not None:
             hparams |= _from_text(logs, run, tag, prefix)
-    tags, record = run.tags("hparams"), records_of(logs, run)
+    tags = run.tags("hparams")
+    record = None if LINEAGE_KINDS.isdisjoint(run.kinds) else records_of(logs, run)
     metrics = logs.hparams_metrics(run) if tags else {}
     metrics = {tag: value for tag, value in metrics.items() if not is_placeholder(tag, value)}
     declared, began, status, ended = None, None, None, 0.0
@@ -145,17 +151,19 @@ def _metric_names(logs: Logs, run: Run, runs: Mapping[str, Run]) -> list[tuple[s
     for name in _upwards(run.name):
         if name in runs and (declared := logged(logs, runs[name]).declared) is not None:
             return declared
-    holders = ((group, runs.get(_below(run, group))) for group in ("", *KERAS_RUNS))
+    holders = [(group, runs.get(_below(run, group))) for group in ("", *KERAS_RUNS)]
     names = [(group, tag) for group, holder in holders if holder for tag in holder.tags("scalar")]
     return names[:MAX_UNDECLARED_METRICS]
 
 
 def _below(run: Run, group: str) -> str:
+    if group in KERAS_RUNS:
+        return below(run.name, group)
     return posixpath.normpath(f"{run.name}/{group}") if group else run.name
 
 
 def _upwards(name: str) -> Iterator[str]:
     while name.strip("/."):
         yield name
-        name = posixpath.dirname(name)
+        name = name.rpartition("/")[0]
     yield "."

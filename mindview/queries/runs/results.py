@@ -40,6 +40,8 @@ def result_of(logs: Logs, run: Run, tag: str) -> Result | None:
 
 def last_values(logs: Logs, run: Run, tags: tuple[str, ...]) -> dict[str, float]:
     def read() -> dict[str, float]:
+        if (values := run.short_last_values(tags)) is not None:
+            return values
         lines = {tag: main_line(found) for tag in tags if (found := _lines(run, tag))}
         return {tag: float(line.read(line.count - 1).values[0]) for tag, line in lines.items()}
 

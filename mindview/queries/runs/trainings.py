@@ -32,7 +32,7 @@ T = TypeVar("T")
 JOINED_BYTES = 2000  # For each run, apart from the run itself.
 
 
-class TrainingSummary(Struct, frozen=True):
+class TrainingSummary(Struct, frozen=True, gc=False):
     name: str
     label: str
     folders: list[str]

@@ -3,7 +3,8 @@
 # A path's first segment names its module, except for these.
 HOMES = {
     **dict.fromkeys(["tags", "run", "unknown-kinds", "lineage"], "runs"),
-    **dict.fromkeys(["training", "list", "compare", "expression"], "trainings"),
+    "training": "trainings",
+    **dict.fromkeys(["list", "compare", "expression"], "table"),
     **dict.fromkeys(["notes", "views"], "saved"),
     **dict.fromkeys(["steps", "images", "audio", "histograms", "tensors", "text"], "summaries"),
     **dict.fromkeys(["pr-curves", "layouts", "landscapes", "embeddings"], "summaries"),

@@ -1,6 +1,6 @@
-"""Trainings: the list, two side by side, derived curves, and the user's choices about them."""
+"""Trainings: the list, and the user's choices about them."""
 
-from mindview.queries.runs import choices, compare, listing, table, trainings
+from mindview.queries.runs import choices, trainings
 from mindview.web.routing import Route
 
 ROUTES = [
@@ -10,7 +10,4 @@ ROUTES = [
     Route("/trainings/join", choices.join, methods=("PUT",), by_training=False),
     Route("/trainings/split", choices.split, methods=("PUT",), by_training=False),
     Route("/trainings/choices", choices.forget, methods=("DELETE",), by_training=False),
-    Route("/list", listing.listing, methods=("GET", "POST")),
-    Route("/compare", compare.compare),
-    Route("/expression", table.check_expression, methods=("GET", "POST")),
 ]
