@@ -19,6 +19,8 @@ from mindview.store.pieces import Piece
 
 T = TypeVar("T")
 
+_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
 
 class Block(Piece):
     """`number` is the series' row in the log's tables, and `position` counts its earlier writes there."""
@@ -121,14 +123,15 @@ def read_chunk(chunk: Chunk) -> list[Points]:
     spacing, steps = None, NO_POINTS.steps
     for offset, count, crc, first, last, _, _, _, even, narrow, _ in rows(chunk.table):
         size = count * (24 - 8 * even - 4 * narrow)
-        columns = _checked(data[offset : offset + size], size, crc)
+        if len(columns := data[offset : offset + size]) != size or crc32c(columns) != crc:
+            raise IndexDamaged
         if not even:
             spacing, steps = None, np.frombuffer(columns, np.int64, count, 8 * count)
         elif spacing != (count, first, last):
             spacing = count, first, last
             steps = np.arange(first, last + 1, (last - first) // (count - 1) if count > 1 else 1)
-        values = np.frombuffer(columns, np.float32 if narrow else np.float64, count, (16 - 8 * even) * count)
-        found.append(Points(steps, np.frombuffer(columns, np.float64, count), values.astype(np.float64)))
+        values = np.frombuffer(columns, _SINGLE if narrow else _DOUBLE, count, (16 - 8 * even) * count)
+        found.append(Points(steps, np.frombuffer(columns, _DOUBLE, count), values.astype(_DOUBLE)))
     return found
 
 

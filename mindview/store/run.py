@@ -106,15 +106,13 @@ class Run:
     @functools.cached_property
     def times(self) -> tuple[float, float] | None:
         """The wall times of its first and last scalar, if it logs any."""
-        ends = [
-            time
-            for log in self.logs
-            for chunk in log.chunks
-            for (_, kind), row in zip(log.keys, rows(chunk.table), strict=False)
-            if row[1] and kind == b"scalar"
-            for time in row[5:7]
-            if 0 < time < math.inf
-        ]
+        logged: set[float] = set()
+        for log in self.logs:
+            for chunk in log.chunks:
+                for (_, kind), row in zip(log.keys, rows(chunk.table), strict=False):
+                    if row[1] and kind == b"scalar":
+                        logged.update(row[5:7])
+        ends = [time for time in logged if 0 < time < math.inf]
         return (min(ends), max(ends)) if ends else None
 
     def holds_the_same_as(self, other: "Run") -> bool:
@@ -151,17 +149,18 @@ class Run:
             series = blocks.read_chunk(chunk)
         except IndexDamaged:  # Lines repair it.
             return None
-        rows = self._numbers
-        return {tag: series[row] for tag in self._extents if (row := rows[tag, "scalar"][at]) is not None}
+        own = self._numbers
+        return {tag: series[row] for tag in self._extents if (row := own[tag, "scalar"][at]) is not None}
 
     def short_last_values(self, tags: Sequence[str]) -> dict[str, float] | None:
         """The last value of each of these curves, if the run is as `short_curves` needs it."""
         if self._steps or not (short := self._short_chunk()):
             return None
         at, chunk = short
-        rows = {tag: self._numbers[tag, "scalar"][at] for tag in tags if tag in self._extents}
+        own = {tag: self._numbers[tag, "scalar"][at] for tag in tags if tag in self._extents}
         try:
-            return {tag: chunk.last_value(row) for tag, row in rows.items() if row is not None}
+            held = Chunk(chunk.table, None, chunk.size, chunk.read(0, chunk.size))
+            return {tag: held.last_value(row) for tag, row in own.items() if row is not None}
         except IndexDamaged:
             return None
 

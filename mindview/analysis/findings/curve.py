@@ -23,7 +23,10 @@ Values = NDArray[np.float64]
 
 def medians(values: NDArray[Any]) -> Any:
     """Several times faster than `np.median` on short arrays."""
-    ordered, count = np.sort(values), values.shape[-1]
+    ordered, count = values.copy(), values.shape[-1]
+    ordered.sort()
+    if values.ndim == 1:  # An ellipsis would give arrays, on which arithmetic is slow.
+        return ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
     return ordered[..., (count - 1) // 2] / 2 + ordered[..., count // 2] / 2
 
 

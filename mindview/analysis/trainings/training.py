@@ -178,7 +178,8 @@ class Training(Run):
 
     @property
     def format(self) -> str:
-        return self.strands[0].format
+        formats = {source.format for member in self.members for source in member.sources}
+        return formats.pop() if len(formats) == 1 else self.strands[0].format
 
     @property
     def kinds(self) -> set[str]:

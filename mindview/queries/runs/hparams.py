@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
-from mindview.loading.sources import below
 from mindview.logs.decoding import decoded
 from mindview.logs.folder import Logs
 from mindview.queries.runs.lineage import records_of
@@ -157,8 +156,6 @@ def _metric_names(logs: Logs, run: Run, runs: Mapping[str, Run]) -> list[tuple[s
 
 
 def _below(run: Run, group: str) -> str:
-    if group in KERAS_RUNS:
-        return below(run.name, group)
     return posixpath.normpath(f"{run.name}/{group}") if group else run.name
 
 
