@@ -48,7 +48,11 @@ def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
         for group in _alike(subjects, labels):
             if len(group) > 1 or not labels[group[0].name]:
                 for each, mark in zip(group, tell_apart(group), strict=True):
-                    labels[each.name] = f"{labels[each.name]} {mark}".strip()
+                    label, stem = labels[each.name], _TRAILING_TIME.sub("", mark)
+                    if stem != mark and f"/{label}".endswith(f"/{stem}"):  # It gets its time back.
+                        labels[each.name] = label.removesuffix(stem) + mark
+                    else:
+                        labels[each.name] = f"{label} {mark}".strip()
     for group in _alike(subjects, labels):
         labels |= {each.name: each.name for each in group if len(group) > 1}
     return labels

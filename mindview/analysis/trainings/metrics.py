@@ -38,6 +38,10 @@ def main_tags(trainings: Sequence[Collection[str]]) -> Main:
         return [each for each in candidates if each in together] or candidates
 
     metric = min(judged, key=standing, default=None)
+    if metric and (roles[metric] is Role.TRAINING or "box" in words_of(metric)):
+        # A detector's losses are terms of a sum. It is judged by its mAP, which nobody calls validation.
+        precisions = [tag for tag in judged if "ap" in words_of(tag) and counts[tag] >= counts[metric] / 2]
+        metric = min(precisions, key=lambda tag: ("95" not in tag, *plainness(tag)), default=metric)
     losses = sorted((tag for tag in judged if roles[tag] in LOSSES), key=standing)
     validation = next(iter(beside(metric, list(filter(is_validation, losses)))), None)
     trained = beside(validation or metric, [tag for tag in losses if not is_validation(tag)])
