@@ -121,7 +121,8 @@ def _progress(training: Training, settings: Settings, pace: Extent) -> tuple[flo
         name, length = steps
         # An agent's loop ends with its last whole batch, below the total.
         short = pace.interval if name.endswith("total_timesteps") else 0
-        from_zero = pace.first % max(1, round(pace.interval)) != 0 or pace.first == 0
+        began = max(curves.values(), key=lambda each: each.points).first  # Before any resume.
+        from_zero = pace.first % max(1, round(pace.interval)) != 0 or began == 0
         if step + max(short, from_zero) >= length:
             return 1, Ending("finished", f"It reached step {step:,}, and {name} planned {length:,.0f}.")
         return max(0, step / length), None

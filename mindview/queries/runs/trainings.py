@@ -26,6 +26,7 @@ from mindview.store.events_data import Snapshot
 from mindview.store.run import CacheState, Run
 from mindview.store.saved import Choice, SavedData
 from mindview.store.saved_database import FILE_NAME
+from mindview.wording import encodable
 
 T = TypeVar("T")
 
@@ -112,7 +113,8 @@ class TrainingLogs(Logs):
 
     @cached_property
     def _labels(self) -> Mapping[str, str]:
-        subjects = [_subject(each, _logged(self, each)) for each in self.trainings()]
+        top = PurePosixPath(self.sources[""].location).name if "" in self.sources else ""
+        subjects = [_subject(each, _logged(self, each), top) for each in self.trainings()]
         if subjects != self._labelled[0]:
             self._labelled = subjects, labels_of(subjects)
         return self._labelled[1]
@@ -194,10 +196,14 @@ def _logged(logs: Logs, run: Run) -> Logged:
         return NOTHING
 
 
-def _subject(training: Training, own: Logged) -> Subject:
+def _subject(training: Training, own: Logged, top: str) -> Subject:
+    """`top` is the name of the log folder itself, or of the one file that was opened."""
     facts, named = training.facts, str(own.hparams.get("run_name", ""))
     # Unless the user gave one, the Trainer's `run_name` is its output folder, which the path may say better.
     if named == own.hparams.get("output_dir"):
         named = "" if (folder := PurePosixPath(named).name) in training.name.split("/") else folder
     given = facts.name or (named if named != "None" else None)
-    return Subject(training.name, given, facts.details.get("overrides"), own.hparams)
+    overrides = facts.details.get("overrides")
+    if training.name == "." and not (given or overrides):
+        given = encodable(top)
+    return Subject(training.name, given, overrides, own.hparams)
