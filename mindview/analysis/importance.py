@@ -121,7 +121,9 @@ class _Column(NamedTuple):
 class _Forest:
     """All trees are grown at once, level by level. Node n has the children 2n and 2n + 1 on the next."""
 
-    def __init__(self, columns: Sequence[_Column], target: Numbers, rows: Indices, rng: np.random.Generator):
+    def __init__(
+        self, columns: Sequence[_Column], target: Numbers, rows: Indices, rng: "np.random.Generator"
+    ):
         """`rows` has a row for each tree: the runs that it learns from."""
         self.levels: list[
             tuple[Indices, NDArray[np.bool_]]

@@ -27,6 +27,7 @@ PORTS_TO_TRY = 100
 MAX_REQUEST_LINE_BYTES = 8190  # The most that gunicorn takes, short of no limit.
 FINISH_SECONDS = 2  # After SIGTERM, for the requests under way.
 STOP_SECONDS = 8  # Then the worker is killed. Docker waits for 10.
+FIRST_PAGE_ROUTES = "trainings", "runs", "saved", "table", "graphs", "profile", "opcheck"
 STOP_AT_ONCE = signal.SIGINT, signal.SIGQUIT
 
 
@@ -129,6 +130,9 @@ def _preload(logs: Logs) -> None:
     if [file.format for run in logs.data.snapshot().runs.values() for file in run.files] == ["graph"]:
         from mindview.queries.graphs.views import preload
 
+        # Beside the parse, each file that an import touches would wait for the GIL, and the page with it.
+        for name in FIRST_PAGE_ROUTES:
+            import_module(f"mindview.web.routes.{name}")
         preload(logs)
     while logs.data.snapshot().loading:
         time.sleep(0.1)
