@@ -17,6 +17,7 @@ MIN_BLOCK_POINTS = 5
 MAX_BLOCK_POINTS = 501
 SHORT_POINTS = 60  # With fewer, blocks are too coarse for a trend.
 MAD_TO_SIGMA = 1.4826
+FEW_VALUES, MANY_WINDOWS = 7, 2000  # So many windows of so few values are quicker to sort side by side.
 
 Values = NDArray[np.float64]
 
@@ -41,9 +42,22 @@ def noise_of(values: Values) -> Any:
     return MAD_TO_SIGMA * medians(np.abs(values[..., 2:] - 2 * values[..., 1:-1] + values[..., :-2])) / 6**0.5
 
 
+def _sorted_across(columns: list[Values]) -> list[Values]:
+    """Sort the values that have the same place in these arrays, by swapping neighbours. NaN comes last."""
+    for turn in range(len(columns)):
+        for at in range(turn % 2, len(columns) - 1, 2):
+            one, other = columns[at : at + 2]
+            columns[at : at + 2] = np.fmin(one, other), np.maximum(one, other)
+    return columns
+
+
 def running_median(values: Values, first: int, last: int, extra: int = 0) -> Values:
     """For each position i, the median from i + first to i + last, an odd number. The ends repeat."""
-    positions = np.arange(values.shape[-1] + extra)[:, None] + np.arange(first, last + 1)
+    count, width = values.shape[-1] + extra, last - first + 1
+    if width <= FEW_VALUES and values.size >= MANY_WINDOWS:
+        padded = values.T.take(np.arange(first, count + last), axis=0, mode="clip")
+        return _sorted_across([padded[at : at + count] for at in range(width)])[width // 2].T.copy()
+    positions = np.arange(count)[:, None] + np.arange(first, last + 1)
     windows = values.take(positions, axis=-1, mode="clip")
     windows.sort()
     return windows[..., (last - first) // 2]
@@ -59,7 +73,10 @@ def in_blocks(values: Values, width: int) -> Values:
     """Sorted blocks of `width` values. The last overlaps the one before, so that no value is left out."""
     if extra := values.shape[-1] % width:
         values = np.concatenate([values[..., :-extra], values[..., -width:]], axis=-1)
-    return np.sort(values.reshape(*values.shape[:-1], -1, width))
+    blocks = values.reshape(*values.shape[:-1], -1, width)
+    if width <= FEW_VALUES and values.size >= MANY_WINDOWS * width:
+        return np.moveaxis(np.array(_sorted_across([blocks[..., at].copy() for at in range(width)])), 0, -1)
+    return np.sort(blocks)
 
 
 class _Blocks:

@@ -217,4 +217,5 @@ def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> Iterat
 
 
 def _gather(table: NDArray[Any], rows: Positions, columns: Positions) -> NDArray[Any]:
-    return np.asarray(table[rows[:, None], columns.clip(0, table.shape[1] - 1)])
+    width = table.shape[1]
+    return np.asarray(table.take(columns.clip(0, width - 1) + width * rows[:, None]))
