@@ -31,21 +31,23 @@ _TRAILING_TIME = re.compile(rf"[-_]{{1,2}}{_TIME}$")
 _WORD = re.compile(r"[^_ ,]+")
 
 
-class Subject(NamedTuple):
+class Naming(NamedTuple):
+    """What a training's label is made from."""
+
     name: str
     given: str | None  # By a tracker, or in the settings.
     overrides: str | None  # Hydra's.
     settings: Settings
 
 
-def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
+def labels_of(namings: Sequence[Naming]) -> dict[str, str]:
     """By name. No two are the same."""
     labels = _from_paths(
-        [each.name for each in subjects if not each.given and not each.overrides], len(subjects)
+        [each.name for each in namings if not each.given and not each.overrides], len(namings)
     )
-    labels |= {each.name: given for each in subjects if (given := each.given or each.overrides)}
+    labels |= {each.name: given for each in namings if (given := each.given or each.overrides)}
     for tell_apart in _by_settings, _by_folders:
-        for group in _alike(subjects, labels):
+        for group in _alike(namings, labels):
             if len(group) > 1 or not labels[group[0].name]:
                 for each, mark in zip(group, tell_apart(group), strict=True):
                     label, stem = labels[each.name], _TRAILING_TIME.sub("", mark)
@@ -53,14 +55,14 @@ def labels_of(subjects: Sequence[Subject]) -> dict[str, str]:
                         labels[each.name] = label.removesuffix(stem) + mark
                     else:
                         labels[each.name] = f"{label} {mark}".strip()
-    for group in _alike(subjects, labels):
+    for group in _alike(namings, labels):
         labels |= {each.name: each.name for each in group if len(group) > 1}
     return labels
 
 
-def _alike(subjects: Iterable[Subject], labels: dict[str, str]) -> Iterable[list[Subject]]:
+def _alike(namings: Iterable[Naming], labels: dict[str, str]) -> Iterable[list[Naming]]:
     groups = defaultdict(list)
-    for each in subjects:
+    for each in namings:
         groups[labels[each.name]].append(each)
     return groups.values()
 
@@ -118,7 +120,7 @@ def _without_shared_words(paths: list[list[str]]) -> list[list[str]]:
     return paths
 
 
-def _by_settings(group: Sequence[Subject], room: int = MARK_CHARS, depth: int = MAX_SETTINGS) -> list[str]:
+def _by_settings(group: Sequence[Naming], room: int = MARK_CHARS, depth: int = MAX_SETTINGS) -> list[str]:
     """The setting that splits the group best, and then the same for each part, while there is room."""
     names = [name for name in differing([each.settings for each in group]) if not is_incidental(name)]
     leaves = Counter(_leaf(name) for name in names)
@@ -150,7 +152,7 @@ def _short(value: float | str | bool) -> str:
     return text if len(text) <= MAX_VALUE_CHARS else f"…{text[1 - MAX_VALUE_CHARS :]}"
 
 
-def _by_folders(group: Sequence[Subject]) -> list[str]:
+def _by_folders(group: Sequence[Naming]) -> list[str]:
     paths = [each.name.split("/") for each in group]
     common = set(paths[0]).intersection(*paths)
     own = ("/".join(part for part in path if part not in common) or path[-1] for path in paths)

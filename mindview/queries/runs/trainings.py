@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from mindview.analysis.trainings.joining import Joined
-from mindview.analysis.trainings.labels import Subject, labels_of
+from mindview.analysis.trainings.labels import Naming, labels_of
 from mindview.analysis.trainings.state import Course, Ending, Standing, State, course_of, standing_at
 from mindview.analysis.trainings.training import Training
 from mindview.errors import MindViewError, NotFound
@@ -71,7 +71,7 @@ class TrainingLogs(Logs):
             snapshot.runs, chosen, self.settings_of, previous.joined if previous else None
         )
         self._snapshot = replace(snapshot, runs=self.joined.trainings)
-        self._labelled: tuple[list[Subject], dict[str, str]] = previous._labelled if previous else ([], {})
+        self._labelled: tuple[list[Naming], dict[str, str]] = previous._labelled if previous else ([], {})
         same = previous and previous.joined.trainings.keys() == self.joined.trainings.keys()
         self._names: list[str] = (
             previous._names
@@ -114,9 +114,9 @@ class TrainingLogs(Logs):
     @cached_property
     def _labels(self) -> Mapping[str, str]:
         top = PurePosixPath(self.sources[""].location).name if "" in self.sources else ""
-        subjects = [_subject(each, _logged(self, each), top) for each in self.trainings()]
-        if subjects != self._labelled[0]:
-            self._labelled = subjects, labels_of(subjects)
+        namings = [_naming(each, _logged(self, each), top) for each in self.trainings()]
+        if namings != self._labelled[0]:
+            self._labelled = namings, labels_of(namings)
         return self._labelled[1]
 
 
@@ -196,7 +196,7 @@ def _logged(logs: Logs, run: Run) -> Logged:
         return NOTHING
 
 
-def _subject(training: Training, own: Logged, top: str) -> Subject:
+def _naming(training: Training, own: Logged, top: str) -> Naming:
     """`top` is the name of the log folder itself, or of the one file that was opened."""
     facts, named = training.facts, str(own.hparams.get("run_name", ""))
     # Unless the user gave one, the Trainer's `run_name` is its output folder, which the path may say better.
@@ -206,4 +206,4 @@ def _subject(training: Training, own: Logged, top: str) -> Subject:
     overrides = facts.details.get("overrides")
     if training.name == "." and not (given or overrides):
         given = encodable(top)
-    return Subject(training.name, given, overrides, own.hparams)
+    return Naming(training.name, given, overrides, own.hparams)
