@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from mindview.cache import Cache, estimate_bytes
 from mindview.errors import NotFound, NotReady
@@ -23,10 +23,6 @@ from mindview.store.events_data import EventsData, Snapshot
 from mindview.store.index import Index, index_folder
 from mindview.store.run import Run
 from mindview.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from mindview.readers.points import Points
-    from mindview.store.lines import Line, ReadAs
 
 T = TypeVar("T")
 Location = str | os.PathLike[str]
@@ -137,18 +133,6 @@ class Logs:
     ) -> T:
         """Keep a small result until the run's files change. A training is named as one of its runs is."""
         return self.results.get((run.name, type(run) is Run, key), make, version=run.version, weigh=weigh)
-
-    def lines(self, run: Run, tag: str, read_as: "ReadAs" = "auto") -> "list[Line]":
-        return run.lines(tag, read_as)
-
-    def scalars(self, run: Run, tag: str, *, all_writes: bool = False) -> "Points | None":
-        return run.scalars(tag, all_writes=all_writes)
-
-    def items(self, run: Run, tag: str, kind: str, *, all_writes: bool = False) -> list[Item]:
-        return run.items(tag, kind, all_writes=all_writes)
-
-    def hparams_metrics(self, run: Run) -> dict[str, float]:
-        return run.hparams_metrics()
 
     def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""

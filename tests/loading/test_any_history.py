@@ -24,7 +24,7 @@ PLACES = st.floats(0, 1, exclude_max=True)
 def contents(logs):
     series = {
         (run.name, tag, all_writes): repr(
-            [column.tolist() for column in logs.scalars(run, tag, all_writes=all_writes)]
+            [column.tolist() for column in run.scalars(tag, all_writes=all_writes)]
         )
         for run in logs.runs()
         for tag in run.tags("scalar")

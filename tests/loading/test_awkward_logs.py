@@ -13,7 +13,7 @@ from tests.support.scenarios import SCENARIOS
 def check(logs, run, expect):
     runs = logs.snapshot().runs
     for (name, tag), expected in expect.series.items():
-        points = logs.scalars(runs[name], tag) if name in runs else None
+        points = runs[name].scalars(tag) if name in runs else None
         found = [] if points is None else list(zip(points.steps, points.values, strict=True))
         np.testing.assert_allclose(np.array(found), np.array(expected), rtol=1e-7, err_msg=f"{name} {tag}")
     warnings = [warning for warning in status(logs).warnings if warning.run == run]

@@ -32,7 +32,7 @@ def write(path, content, mode="w"):
 
 def losses(logs):
     logs.refresh()
-    return {run.name: logs.scalars(run, "loss").values.tolist() for run in logs.runs()}
+    return {run.name: run.scalars("loss").values.tolist() for run in logs.runs()}
 
 
 def test_a_toy_format_is_live_indexed_and_exported(tmp_path, load, run_cli):

@@ -47,7 +47,7 @@ def test_the_revision_changes_only_with_the_data(tmp_path, load):
     log.append(curve(3, 3))
     logs.refresh()
     assert logs.snapshot().revision > before.revision
-    assert len(logs.scalars(before.runs["."], "loss").steps) == 2
+    assert len(before.runs["."].scalars("loss").steps) == 2
 
 
 @pytest.mark.parametrize("call", ["scandir", "open"])
@@ -99,7 +99,7 @@ def test_files_of_one_second_are_ordered_by_their_counter(tmp_path, load):
         log = Log(tmp_path).write([(1, counter)])
         log.path.rename(log.path.with_suffix(f".{counter}"))
     logs = load(tmp_path)
-    assert logs.scalars(logs.run("."), "loss").values.tolist() == [10]
+    assert logs.run(".").scalars("loss").values.tolist() == [10]
 
 
 def test_a_folder_name_that_is_not_utf8(tmp_path, client):
@@ -117,7 +117,7 @@ def test_a_record_larger_than_the_window(tmp_path, load, monkeypatch):
     log.write(curve(1, 99), log.summary(100, image), curve(100, 199))
     logs = load(tmp_path)
     assert status(logs).points == 199
-    assert logs.payload(logs.items(logs.run("."), "big", "image")[0]) == image
+    assert logs.payload(logs.run(".").items("big", "image")[0]) == image
 
 
 def test_a_log_that_shrinks_while_it_is_read(tmp_path, load, monkeypatch):

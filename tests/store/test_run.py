@@ -7,7 +7,7 @@ from tests.support import Log, curve, field
 
 
 def shown(logs, tag="loss", **options):
-    points = logs.scalars(logs.run("."), tag, **options)
+    points = logs.run(".").scalars(tag, **options)
     return list(zip(points.steps.tolist(), points.values.tolist(), strict=True))
 
 
@@ -34,7 +34,7 @@ def test_add_hparams_becomes_a_metric_and_leaves_the_curve(tmp_path, load):
     logs = load(tmp_path)
     assert shown(logs) == curve(0, 9)
     assert shown(logs, "hparam/best") == [(0, 7.0)]
-    assert logs.hparams_metrics(logs.run(".")) == {"loss": 0.5, "hparam/best": 7.0}
+    assert logs.run(".").hparams_metrics() == {"loss": 0.5, "hparam/best": 7.0}
     assert (logs.run(".").replaced("loss"), status(logs).warnings) == (0, [])
 
 
@@ -52,7 +52,7 @@ def test_a_plugin_named_only_once_is_remembered_across_reads_and_files(tmp_path,
     log.append(log.summary(2, text))
     Log(tmp_path, later=60).write(log.summary(3, text))
     logs.refresh()
-    items = logs.items(logs.run("."), "notes", "text")
+    items = logs.run(".").items("notes", "text")
     assert [item.step for item in items] == [1, 2, 3]
     assert logs.payload(items[2]) == text
     assert logs.run(".").keys == [("notes", "text")]

@@ -26,7 +26,7 @@ def wait_for(condition, seconds=60):
 
 def everything(logs):
     """Every standing scalar as (step, value), by run and tag."""
-    found = {(run.name, tag): logs.scalars(run, tag) for run in logs.runs() for tag in run.tags("scalar")}
+    found = {(run.name, tag): run.scalars(tag) for run in logs.runs() for tag in run.tags("scalar")}
     return {key: list(zip(p.steps.tolist(), p.values.tolist(), strict=True)) for key, p in found.items()}
 
 

@@ -34,7 +34,7 @@ def write(path, content, mode="w"):
 def curves(logs, run="."):
     """Every write of every scalar tag, as text so that a NaN equals a NaN."""
     run = logs.run(run)
-    found = {tag: logs.scalars(run, tag, all_writes=True) for tag in run.tags("scalar")}
+    found = {tag: run.scalars(tag, all_writes=True) for tag in run.tags("scalar")}
     return {
         tag: spelt(zip(each.steps.tolist(), each.values.tolist(), strict=True)) for tag, each in found.items()
     }

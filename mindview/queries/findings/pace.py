@@ -28,7 +28,7 @@ class PaceList(Struct, frozen=True):
 
 def pace(logs: Logs, run: str, tag: str) -> PaceList:
     """Seconds for each step, from the times at which a tag was logged."""
-    if not (lines := logs.lines(logs.run(run), tag)):
+    if not (lines := logs.run(run).lines(tag)):
         raise NotFound(f"The run {run!r} has no scalar tag named {tag!r}.", "unknown_tag")
     return PaceList([_pace(line) for line in lines if line.count > 1])
 

@@ -58,7 +58,7 @@ def graph_items(logs: Logs, run: Run, tag: str, kind: str, newest_first: bool = 
     def has_graph(item: Item) -> bool:
         return logs.results.get((holds_graph, item), lambda: holds_graph(kind, logs.payload(item)))
 
-    items = logs.items(run, tag, kind)[:: -1 if newest_first else 1]
+    items = run.items(tag, kind)[:: -1 if newest_first else 1]
     return (item for item in items if kind != "run_metadata" or has_graph(item))
 
 
@@ -101,7 +101,7 @@ def _pipeline(logs: Logs, run: Run) -> Iterator[tuple[str, GraphSource]]:
             raise BadInput("The dataset graph is malformed.", "bad_graph")
         return graph
 
-    if items := logs.items(run, "", "dataset_graph"):
+    if items := run.items("", "dataset_graph"):
         yield "dataset", GraphSource("Dataset pipeline", "dataset", items[-1].file, lambda: items[-1], read)
 
 

@@ -153,7 +153,7 @@ def _charts(
                 marked.get((training.name, tag, line.label), []),
             )
             for style, training in shown
-            for line in view.lines(training, tag)
+            for line in training.lines(tag)
             if line.count
         ]
         if curves and (every_tag or any(each.line.count > 1 for each in curves) or len(tags) <= 3):

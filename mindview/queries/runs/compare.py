@@ -108,7 +108,7 @@ def _find(view: TrainingLogs, name: str) -> Training:
 
 
 def _parting(logs: Logs, pair: list[Training], tag: str) -> tuple[int, Parting | None]:
-    lines = [main_line(lines) for each in pair if (lines := logs.lines(each, tag))]
+    lines = [main_line(lines) for each in pair if (lines := each.lines(tag))]
     if len(lines) < 2 or any(line.is_metric or not line.count for line in lines):
         return 0, None
     exact = max(line.count for line in lines) <= EXACT_POINTS

@@ -93,11 +93,11 @@ def _decode(logs: Logs, run: Run) -> Logged:
             hparams |= _from_text(logs, run, tag, prefix)
     tags = run.tags("hparams")
     record = None if LINEAGE_KINDS.isdisjoint(run.kinds) else records_of(logs, run)
-    metrics = logs.hparams_metrics(run) if tags else {}
+    metrics = run.hparams_metrics() if tags else {}
     metrics = {tag: value for tag, value in metrics.items() if not is_placeholder(tag, value)}
     declared, began, status, ended = None, None, None, 0.0
     for tag in tags:
-        for item in logs.items(run, tag, "hparams"):
+        for item in run.items(tag, "hparams"):
             match decoded(logs, run, item, f"the hyperparameters {tag!r}", reader.decode):
                 case reader.Experiment(names):
                     declared = list(dict.fromkeys([*(declared or ()), *names]))
@@ -128,7 +128,7 @@ def _from_text(logs: Logs, run: Run, tag: str, prefix: str) -> Settings:
             raise ValueError(error) from None
         return settings_from_text(text.text, text.cells, prefix)
 
-    items = logs.items(run, tag, "text", all_writes=True)[-MAX_TEXTS:]
+    items = run.items(tag, "text", all_writes=True)[-MAX_TEXTS:]
     found = (decoded(logs, run, item, f"the settings in {tag!r}", decode) for item in items)
     return {name: value for settings in found if settings for name, value in settings.items()}
 

@@ -31,7 +31,7 @@ def lineage(logs: Logs, run: str) -> Lineage:
 @remembered
 def lineage_of(logs: Logs, run: Run) -> Lineage | None:
     """The latest records, or None for a run with no lineage."""
-    record, graphs = records_of(logs, run), logs.items(run, "", "dataset_graph")
+    record, graphs = records_of(logs, run), run.items("", "dataset_graph")
     return record and replace(
         record, pipeline=latest(logs, run, graphs, "the dataset graph", reader.pipeline)
     )
@@ -42,12 +42,12 @@ def records_of(logs: Logs, run: Run) -> Lineage | None:
     if not any(run.has("", kind) for kind in LINEAGE_KINDS):
         return None
     # Files before the last finished training describe another model.
-    trainings = logs.items(run, "", "train_lineage")
+    trainings = run.items("", "train_lineage")
     current = run.files[_file_number(run, trainings[-1]) :] if trainings else run.files
     paths = {file.path for file in current}
 
     def items(kind: str) -> list[Item]:
-        return [item for item in logs.items(run, "", kind) if item.file.path in paths]
+        return [item for item in run.items("", kind) if item.file.path in paths]
 
     custom = (decoded(logs, run, item, "custom lineage", reader.custom) for item in items("custom_lineage"))
     return Lineage(

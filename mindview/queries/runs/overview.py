@@ -96,9 +96,7 @@ def unknown_kinds(logs: Logs) -> UnknownKinds:
 def _unknown(logs: Logs, run: Run) -> set[str]:
     unknown = run.kinds - KNOWN_KINDS
     # With each graph PyTorch writes statistics that hold a device's name and nothing else.
-    heads = (
-        logs.payload(item, EMPTY_STATISTICS_BYTES + 1) for item in logs.items(run, "", "step_statistics")
-    )
+    heads = (logs.payload(item, EMPTY_STATISTICS_BYTES + 1) for item in run.items("", "step_statistics"))
     if all(len(head) <= EMPTY_STATISTICS_BYTES for head in heads):
         unknown.discard("step_statistics")
     return unknown
@@ -119,9 +117,9 @@ def _kinds(logs: Logs, run: Run) -> list[KindOverview]:
 
 def _tag(logs: Logs, run: Run, tag: str, kind: str) -> TagOverview:
     if kind == "scalar":
-        line = main_line(logs.lines(run, tag))
+        line = main_line(run.lines(tag))
         if last := line.stats.last:
             return TagOverview(tag, line.count, last.step, last.value)
-    elif kind != "landscape" and (items := logs.items(run, tag, kind)):
+    elif kind != "landscape" and (items := run.items(tag, kind)):
         return TagOverview(tag, len(items), items[-1].step)
     return TagOverview(tag)

@@ -184,7 +184,7 @@ def _recorded(logs: Logs, training: Training) -> Ending | None:
         state: State = "finished" if own.status == "success" else "failed"
         return Ending(state, f"`{ends[0][0].name}` logged a session's {own.status} after the last point.")
     for run, own in records:
-        if own.has_lineage and logs.items(run, "", "train_lineage")[-1].wall_time >= last - 1:
+        if own.has_lineage and run.items("", "train_lineage")[-1].wall_time >= last - 1:
             return Ending("finished", "MindSpore wrote its lineage, which it does when a training ends.")
     return None
 

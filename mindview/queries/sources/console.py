@@ -24,7 +24,7 @@ class Console(Struct, frozen=True):
 
 
 def _items(logs: Logs, run: str) -> list[Item]:
-    if items := logs.items(logs.run(run), "console", "console", all_writes=True):
+    if items := logs.run(run).items("console", "console", all_writes=True):
         return items
     raise NotFound(f"The run {run!r} has no console output.", "unknown_tag")
 

@@ -34,7 +34,7 @@ class ItemSeries:
 
     def __init__(self, logs: Logs, run: str, tag: str, kind: str, *, all_writes: bool = False) -> None:
         self.logs, self.run, self.tag, self.kind = logs, logs.run(run), tag, kind
-        self.items = logs.items(self.run, tag, kind, all_writes=all_writes)
+        self.items = self.run.items(tag, kind, all_writes=all_writes)
 
     def select(self, step: int | None = None, offset: int = 0, limit: int | None = None) -> list[Item]:
         items = self.items if step is None else [item for item in self.items if item.step == step]

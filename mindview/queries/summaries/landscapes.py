@@ -48,4 +48,4 @@ def _summaries(logs: Logs, run: Run) -> list[LandscapeSummary]:
 
 
 def _latest(logs: Logs, run: Run, tag: str) -> Landscape | None:
-    return latest(logs, run, logs.items(run, tag, "landscape"), f"the landscape {tag!r}", decode)
+    return latest(logs, run, run.items(tag, "landscape"), f"the landscape {tag!r}", decode)

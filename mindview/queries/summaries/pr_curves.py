@@ -52,7 +52,7 @@ def curves_at(
     """Each run's last curve up to a step, or its first if it starts later. With no step, its last."""
     found = []
     for each in [each for each in logs.runs(run) if each.has(tag, "pr_curve")][:max_runs]:
-        reached = sum(step is None or item.step <= step for item in logs.items(each, tag, "pr_curve"))
+        reached = sum(step is None or item.step <= step for item in each.items(tag, "pr_curve"))
         curves = pr_curves(logs, each.name, tag, offset=max(reached - 1, 0), limit=1).items
         found.append(RunCurve(each.name, curves[0] if curves else None))
     return RunCurves(found)

@@ -84,7 +84,7 @@ def patience_with(view: TrainingLogs, training: Training, arrivals: Sequence[flo
     """How many seconds of silence are a stall."""
     if not training.curves:
         return float("inf")
-    line = main_line(view.lines(training, _densest(training)))
+    line = main_line(training.lines(_densest(training)))
     times = line.read(max(0, line.count - PACE_POINTS)).wall_times
     resumes, evaluated = max(len(line.files) - 1, len(line.resumes)), any(map(is_validation, training.curves))
     return patience(times, arrivals, resumes=resumes, evaluated=evaluated)

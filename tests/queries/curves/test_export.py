@@ -33,7 +33,7 @@ def test_every_point_arrives_bit_for_bit(client, monkeypatch, format):
         exact(run.name, tag, *point)
         for run in api.logs.runs()
         for tag in run.tags("scalar")
-        for point in zip(*api.logs.scalars(run, tag), strict=True)
+        for point in zip(*run.scalars(tag), strict=True)
     ]
     answer = api.get(f"/api/v1/export?format={format}")
     assert f"scalars.{format}" in answer.headers["Content-Disposition"]

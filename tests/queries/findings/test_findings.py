@@ -38,7 +38,7 @@ def test_the_samples_have_their_planted_faults_and_no_others(run_cli):
 def test_samples_raise_no_alarm_before_their_fault(load):
     logs = load(TRAININGS)
     for run in logs.runs():
-        tags = {tag: logs.scalars(run, tag) for tag in run.tags("scalar")}
+        tags = {tag: run.scalars(tag) for tag in run.tags("scalar")}
         planted = {fault["kind"] for fault in TRUTH[run.name]}
         for share in np.linspace(0.01, 0.55, 19):
             assert {each.kind for each in findings_in({run.name: tags}, share)} <= planted, (run.name, share)

@@ -29,7 +29,7 @@ def test_cells_agree_with_the_runs_and_their_curves(client, folder):
     for metric in columns["metrics"]:
         cells = rows(api, f"last:{metric}", f"min:{metric}", f"max:{metric}")
         for run in runs:
-            points = api.logs.scalars(api.logs.run(run["name"]), metric)
+            points = api.logs.run(run["name"]).scalars(metric)
             found = np.array(cells[run["name"]], float)
             if points:
                 values = [value for value in points.values if not math.isnan(value)] or [math.nan]

@@ -37,7 +37,7 @@ def test_a_writer_s_folder(case, tmp_path, load):
         tags = {tag for tag in run.tags("scalar") if not tag.startswith("system/")}
         assert tags - set(UNLISTED) == set(expected["scalars"]) - set(UNLISTED)
         for tag, logged in expected["scalars"].items():
-            points = logs.scalars(run, tag, all_writes=True)
+            points = run.scalars(tag, all_writes=True)
             assert points.steps.tolist() == [step for step, _ in logged], tag
             values = [math.nan if value is None else float(value) for _, value in logged]
             assert points.values.tolist() == pytest.approx(

@@ -129,7 +129,7 @@ def test_a_column_of_times_is_the_wall_time(time, tmp_path, load):
     write(tmp_path / "log.csv", f"step,timestamp,loss\n1,{time},3\n")
     logs = load(tmp_path)
     assert curves(logs) == {"loss": "1:3"}
-    assert logs.scalars(logs.run("."), "loss").wall_times.tolist() == [1773482400.5]
+    assert logs.run(".").scalars("loss").wall_times.tolist() == [1773482400.5]
 
 
 @pytest.mark.parametrize(
@@ -285,7 +285,7 @@ def test_reading_by_columns_gives_what_reading_by_rows_does(rows, odd, end, tmp_
             patch.setattr(tables, "BULK_BYTES", bulk_bytes)
             patch.setattr(lines, "BLOCK_BYTES", 1024)
             with load(folder) as logs:
-                times = logs.scalars(logs.run("."), "loss", all_writes=True).wall_times.tolist()
+                times = logs.run(".").scalars("loss", all_writes=True).wall_times.tolist()
                 answers.append((curves(logs), times, warnings(logs)))
     assert answers[0] == answers[1]
 

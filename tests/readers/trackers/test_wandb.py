@@ -23,7 +23,7 @@ def get(client, route, **parameters):
 
 
 def steps(logs):
-    return logs.scalars(logs.run("."), "loss", all_writes=True).steps.tolist()
+    return logs.run(".").scalars("loss", all_writes=True).steps.tolist()
 
 
 @pytest.mark.parametrize("case", ["wandb_basic", "wandb_old_basic"])
