@@ -8,13 +8,12 @@ from collections.abc import Callable, Hashable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from mindview.errors import NotReady
+from mindview.waiting import turn_at
 
 T = TypeVar("T")
 
 ENTRY_BYTES = 300  # What an entry and its key cost by themselves.
 SAMPLED_PARTS = 8
-WAIT_SECONDS = 120  # For another thread that is making the same value.
 
 
 def estimate_bytes(value: object, depth: int = 5) -> int:
@@ -60,13 +59,11 @@ class Cache:
                 entry = self._entries[key] = _Entry(version)
             self._entries.move_to_end(key)
         if not entry.made:
-            if not entry.making.acquire(timeout=WAIT_SECONDS):
-                raise NotReady(f"This has been in the making for over {WAIT_SECONDS} s. Ask again later.")
-            try:
-                entry.made = entry.made or (make(),)
-            finally:
-                entry.making.release()
-                self._count(key, entry, weigh(entry.made[0]) if entry.made else 0)
+            with turn_at(entry.making, "The same work for another request"):
+                try:
+                    entry.made = entry.made or (make(),)
+                finally:
+                    self._count(key, entry, weigh(entry.made[0]) if entry.made else 0)
         value: T = entry.made[0]
         return value
 

@@ -33,7 +33,7 @@ def test_sizes_count_arrays_and_nested_values():
 
 def test_a_second_caller_waits_for_the_first_but_not_for_ever(monkeypatch):
     kept, started, finish = Cache(1 << 20), threading.Event(), threading.Event()
-    monkeypatch.setattr(cache, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("mindview.waiting.WAIT_SECONDS", 0.01)
     with ThreadPoolExecutor(1) as executor:
         first = executor.submit(kept.get, "a", lambda: started.set() or finish.wait())
         started.wait()

@@ -8,6 +8,7 @@ from pathlib import Path
 from mindview.errors import BadInput
 from mindview.loading.sources import Source, read_at
 from mindview.readers.records import SourceFile
+from mindview.waiting import turn_at
 
 BLOCK_BYTES = 16 << 20
 
@@ -20,7 +21,7 @@ def local_copy(source: Source, file: SourceFile, index: Path) -> Path:
     copy, version = folder / file.name, file.ctime_ns
     partial = folder / f".{os.getpid()}"
     try:
-        with _copying:
+        with turn_at(_copying, "Downloading a file"):
             if (folder / f".is-{version}").exists() and copy.exists():
                 return copy
             folder.mkdir(parents=True, exist_ok=True)

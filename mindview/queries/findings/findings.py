@@ -19,6 +19,7 @@ from mindview.queries.findings.checkpoints import Finder
 from mindview.queries.findings.joined import as_logged, whole_trainings
 from mindview.queries.findings.subjects import subjects_of
 from mindview.store.run import Run
+from mindview.waiting import turn_at
 
 TrainingTags = Annotated[Sequence[str], Meta(description="Tags to take as training losses.")]
 ValidationTags = Annotated[Sequence[str], Meta(description="Tags to take as validation losses.")]
@@ -161,7 +162,7 @@ def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterat
         halves = subjects_of(case.partner, overrides) if case.partner else []
         return subjects_of(case.run, overrides, halves)
 
-    with _one_batch_at_a_time:
+    with turn_at(_one_batch_at_a_time, "Examining other runs"):
         subjects = list(map(read, cases))
         found = iter(examine([subject for own in subjects for subject in own]))
     for case, own in zip(cases, subjects, strict=True):

@@ -26,6 +26,7 @@ from mindview.profiles.summary import Summary
 from mindview.queries.profiles.files import ProfileName, trace_file, trace_files, traces_of
 from mindview.readers.records import SourceFile
 from mindview.retention.indexes import examine
+from mindview.waiting import turn_at
 
 T = TypeVar("T")
 
@@ -119,7 +120,7 @@ def trace_of(logs: Logs, name: str) -> Trace:
 def from_index(logs: Logs, name: str, load: Callable[[Path], T]) -> T:
     file = trace_file(logs, name)
     state = _import_of(logs, file)
-    with state.lock:
+    with turn_at(state.lock, f"Reading {name}"):
         try:
             with contextlib.suppress(saved.Damaged):
                 return load(_imported(logs, name, file, state))

@@ -20,6 +20,7 @@ from mindview.readers.projector_labels import Column, read_labels
 from mindview.readers.records import Problem, SourceFile
 from mindview.readers.values.media import content_type
 from mindview.store.run import Run
+from mindview.waiting import turn_at
 
 T = TypeVar("T")
 
@@ -175,7 +176,7 @@ class _Embedding:
 
     def from_vectors(self, derive: Callable[[Logs, SideFile, tuple[int, ...]], T]) -> T:
         self._check_not_in_checkpoint()
-        with _one_at_a_time:
+        with turn_at(_one_at_a_time, "Reading an embedding"):
             return self.read(self.entry.tensor_path, lambda file: derive(self.logs, file, self.entry.shape))
 
     def read(self, path: str, parse: Callable[[SideFile], T]) -> T:
