@@ -50,7 +50,7 @@ class Training:
         self.step, self.last_step = 0, STEPS
         self.folder, self.log = folder, recipe.writer(folder, start)
         names = "optimizer", "learning_rate", "batch_size", "schedule", "seed"
-        sizes = {"width": recipe.hidden[0], "depth": len(recipe.hidden)}
+        sizes = {"width": recipe.hidden[0], "depth": len(recipe.hidden), "max_steps": STEPS}
         self.log.hparams({name: getattr(recipe, name) for name in names} | sizes)
         if isinstance(self.log, TensorBoardWriter):
             self.log.metric_names(["val/accuracy", "val/loss"])

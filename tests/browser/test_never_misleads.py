@@ -28,6 +28,9 @@ def server(tmp_path_factory):
     write(logdir / "exploding", *(doubles("histograms", rows) for rows in buckets))
     (logdir / "speech").symlink_to(SAMPLES / "tensorboard")
     shutil.copytree(SAMPLES / "opcheck", logdir / "dumps")
+    shutil.copytree(SAMPLES / "profiles/baseline", logdir / "traced")
+    (logdir / "model").mkdir()
+    shutil.copy(SAMPLES / "graphs/cnn.onnx", logdir / "model")
     server = Server(logdir, "--port", 0, "--workspace", tmp_path_factory.mktemp("workspace"))
     yield server.loaded()
     server.stop()
@@ -142,9 +145,21 @@ def test_playing_a_clip_moves_no_other_card(server, page):
     assert "step=" not in page.url
 
 
+def test_a_folder_of_models_is_no_stopped_training(server, page):
+    page.goto(f"{server.url}?view=scalars&filter=^model$")
+    row = page.get_by_role("list", name="Runs").get_by_role("listitem")
+    expect(row).to_contain_text("model files")
+    expect(row).not_to_contain_text("stopped")
+
+
 @pytest.mark.parametrize(
     ("query", "what"),
-    [("opcheck&dump=old", "dump"), ("opcheck&pass=99", "token"), ("embeddings&embedding=old", "embedding")],
+    [
+        ("opcheck&dump=old", "dump"),
+        ("opcheck&pass=99", "token"),
+        ("embeddings&embedding=old", "embedding"),
+        ("profiler&profile=old", "profile"),
+    ],
 )
 def test_a_link_to_what_is_gone_says_so(server, page, query, what):
     page.goto(f"{server.url}?view={query}")

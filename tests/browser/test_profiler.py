@@ -11,6 +11,7 @@ from tests.support.traces import PROFILES, launch, save, span, step
 def test_from_a_finding_to_its_cause(serve, page):
     page.goto(serve(PROFILES).url)
     expect(page.get_by_text("No findings")).to_be_visible()
+    expect(page.get_by_role("table", name="Longest operators").get_by_role("link")).to_have_count(6)
     page.get_by_label("Profile", exact=True).select_option("three_ranks")
     page.get_by_role("link", name="Show in the timeline").click()
     expect(page.get_by_label("Rank", exact=True)).to_have_value(re.compile("rank1"))

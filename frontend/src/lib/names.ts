@@ -21,6 +21,8 @@ const wordsOf = (name: string) => name.match(/[^\s/_,=-]+[\s/_,=-]*|[\s/_,=-]+/g
 const MIN_CUT_LENGTH = 9;
 
 const MAX_KEPT_LENGTH = 14;
+/** Each may end in an ellipsis, and a name with many cannot be read. */
+const MAX_PARTS = 4;
 
 function joined(parts: readonly NamePart[]): NamePart[] {
   const done: NamePart[] = [];
@@ -48,12 +50,15 @@ export function nameSplitter(names: Iterable<string>): (name: string) => NamePar
     const words = walk(name);
     // The last of them tell it from its nearest neighbours.
     let room = MAX_KEPT_LENGTH;
-    for (let at = words.findLastIndex(({ cut }) => cut === "last"); words[at]?.cut === "last"; at--) {
+    for (let at = words.findLastIndex(({ cut }) => cut === "last"); at >= 0; at--) {
       room -= words[at].text.length;
       if (room >= 0) words[at].cut = "never";
     }
     const isShort = ({ text, cut }: NamePart) => cut === "first" && text.length < MIN_CUT_LENGTH;
-    return joined(joined(words).map((part) => (isShort(part) ? { ...part, cut: "last" } : part)));
+    const parts = joined(joined(words).map((part) => (isShort(part) ? { ...part, cut: "last" } : part)));
+    if (parts.length <= MAX_PARTS) return parts;
+    const start = parts.splice(0, parts.length - MAX_PARTS + 1).map(({ text }) => text);
+    return joined([{ text: start.join(""), cut: "last" }, ...parts]);
   };
 }
 

@@ -18,7 +18,8 @@ export function Age({ time }: { time: number }) {
 }
 
 /** A folder that holds only model files is a run, but nothing was trained in it. */
-export const isTraining = ({ format }: Run) => format !== "graph";
+export const isTraining = ({ format, state, kinds }: Run) =>
+  format !== "graph" && !(state === "stopped" && kinds.join() === "graph");
 
 /** The state, and while there is more to do, the progress. */
 export function stateText(run: Run): string {

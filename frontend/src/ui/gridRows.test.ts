@@ -18,6 +18,14 @@ test("small sections share a row, and a large one has its own", () => {
   expect(picture(tags, ["a", "b"])).toEqual(["General a", "lr", "b"]);
 });
 
+test("a wide section keeps its row to itself", () => {
+  const sections = [
+    { title: "Results", items: ["train", "val"], wide: true },
+    { title: "General", items: ["epoch"] },
+  ];
+  expect(toRows(sections, 3, []).map(({ parts }) => parts.length)).toEqual([1, 1, 1, 1]);
+});
+
 test("tags with no prefixes need no heading", () => {
   expect(picture(["loss", "lr"], ["General"])).toEqual(["loss lr"]);
 });

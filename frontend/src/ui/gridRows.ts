@@ -8,7 +8,7 @@ export interface Section<T> {
   items: readonly T[];
   /** Folded until the user opens it. */
   closed?: boolean;
-  /** Alone in its row, its cards share the whole width. */
+  /** Its cards share the whole width. One alone makes room for a neighbour. */
   wide?: boolean;
   /** A control beside the heading. */
   action?: ReactNode;
@@ -62,7 +62,7 @@ export function toRows<T>(
     shelves
       .at(-1)
       ?.push({ key: `${seen.get(title)}/${title}`, section, closed, column: used, span, first: 0 });
-    used += span;
+    used += section.wide && span > 1 ? columns : span;
   }
   return shelves.flatMap((parts) => {
     const open = parts.filter(({ closed }) => !closed);

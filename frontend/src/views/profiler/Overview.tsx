@@ -73,11 +73,11 @@ export function Overview({ traces, trace, findings, picker }: Props) {
             Device: trace.device_name || null,
             Host: trace.host || null,
             Spans: `${formatCount(trace.spans)} in ${formatUs(trace.us)}`,
-            "Device compute": device && formatUs(device.compute_us),
-            "Device communication":
+            "Compute kernels": device && formatUs(device.compute_us),
+            "Communication kernels":
               device &&
               `${formatUs(device.communication_us)}${device.communication_us ? `, ${formatUs(device.overlap_us)} overlapped` : ""}`,
-            "Device idle": device && formatUs(device.idle_us),
+            "Idle between kernels": device && formatUs(device.idle_us),
           }}
         />
         <p className={styles.note}>{trace.name}</p>

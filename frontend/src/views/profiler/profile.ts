@@ -24,7 +24,9 @@ export function formatUs(us: number, digits = 3): string {
 
 export function formatShare(part: number, whole: number): string {
   const percent = whole ? (100 * part) / whole : 0;
-  return percent > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(percent && percent < 10 ? 1 : 0)}%`;
+  if (percent > 0 && percent < 0.1) return "<0.1%";
+  if (percent > 99.9 && percent < 100 - 1e-9) return ">99.9%";
+  return `${percent.toFixed((percent && percent < 10) || (percent > 99 && percent <= 99.9) ? 1 : 0)}%`;
 }
 
 export const rankName = ({ rank, name }: { rank: number | null; name: string }) =>

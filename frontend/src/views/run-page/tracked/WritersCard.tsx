@@ -8,8 +8,11 @@ import styles from "./tracked.module.css";
 
 export function WritersCard({ run }: { run: string }) {
   const { data } = useApi("/sources", { run }, { keepPrevious: false });
-  if (!data?.writers.length) return null;
-  const { writers, parent, children } = data;
+  if (!data) return null;
+  const { parent, children } = data;
+  // The sources and the files have cards of their own.
+  const writers = data.writers.filter(({ facts }) => facts.length);
+  if (!writers.length && !parent && !children.length) return null;
   return (
     <Card aria-label="Written by" title="Written by">
       <div className={styles.writers}>
@@ -20,7 +23,7 @@ export function WritersCard({ run }: { run: string }) {
               {files.join(", ")}
               {file_count > files.length && ` and ${formatCount(file_count - files.length)} more`}
             </p>
-            {facts.length > 0 && <Facts look="ruled" facts={facts} />}
+            <Facts look="ruled" facts={facts} />
           </div>
         ))}
         <Relatives title="Nested in" runs={parent ? [parent] : []} />
