@@ -40,6 +40,13 @@ def test_from_a_finding_to_its_cause(serve, page):
     expect(page.get_by_role("region", name="Span")).to_contain_text("Conv2d_1")
 
 
+def test_an_operator_in_a_scope_shows_its_own_name_first(serve, page, tmp_path):
+    page.goto(serve(save(tmp_path / "trace.json", [span("Default/network/conv1/Conv2D-op0", 0, 9)])).url)
+    expect(page.get_by_role("table", name="Longest operators").get_by_role("link")).to_have_text(
+        "Conv2D-op0 in Default/network/conv1"
+    )
+
+
 def test_the_timeline_by_mouse_and_keys(serve, page, tmp_path):
     events = [step(1, 0, 1000), span("<b>wide</b>", 400, 200), *launch("aten::mm", "gemm", 700, 100)]
     page.goto(serve(save(tmp_path / "any.name", events)).url + "?part=timeline")

@@ -78,6 +78,7 @@ function Picker({ label, name, onChange }: { label: string; name: string; onChan
 }
 
 function verdictOf({ parts_at, metrics }: Comparison): string {
+  if (!metrics.some(({ a, b }) => a && b)) return "They have no tag in common.";
   if (!parts_at)
     return metrics.some(({ shared_steps }) => shared_steps)
       ? "The curves do not part, beyond their noise."

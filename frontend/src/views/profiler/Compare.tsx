@@ -20,7 +20,7 @@ import { formatShare, formatUs, NO_PLACE, type Profile, profileOptions, useProfi
 import styles from "./profiler.module.css";
 import { Ready } from "./Ready";
 import { PARTS, SplitBar, SplitCells, SplitHeads } from "./splits";
-import { Table, usePages } from "./Table";
+import { OperatorName, Table, usePages } from "./Table";
 import { TimelineLink } from "./TimelineLink";
 
 const KINDS = [
@@ -151,7 +151,7 @@ function Comparison({ profile, against, search }: { profile: string; against: st
                         <TimelineLink
                           place={{ name: row.name, profile: row.after_count ? profile : against }}
                         >
-                          {row.name}
+                          <OperatorName name={row.name} />
                         </TimelineLink>{" "}
                         {!row.before_count && <Badge tone="warning">New</Badge>}
                       </td>

@@ -9,7 +9,7 @@ import { flag, oneOf, text, updateUrl, useUrlState } from "@/state/url";
 import { Button, Card, Empty, Field, QueryGate, SearchInput, Segmented, Select, Spacer, Toolbar } from "@/ui";
 import { formatShare, formatUs, GROUPINGS, type Trace, useProfileApi } from "./profile";
 import styles from "./profiler.module.css";
-import { Table, usePages } from "./Table";
+import { OperatorName, Table, usePages } from "./Table";
 import { TimelineLink } from "./TimelineLink";
 
 const ORDERS = ["self_us", "name", "detail", "count", "total_us", "mean_us", "device_us"] as const;
@@ -46,7 +46,9 @@ export function Longest({ trace, kind }: { trace: Trace; kind: "operator" | "ker
           {data.rows.map(({ name, self_us }) => (
             <tr key={name}>
               <td data-name title={name}>
-                <TimelineLink place={{ name, of: null, detail: null }}>{name}</TimelineLink>
+                <TimelineLink place={{ name, of: null, detail: null }}>
+                  <OperatorName name={name} />
+                </TimelineLink>
               </td>
               <td data-number>{formatUs(self_us)}</td>
               <Share part={self_us} whole={data.self_us} />
@@ -145,7 +147,7 @@ export function Operators({ trace, picker }: { trace: Trace; picker: ReactNode }
                       <TimelineLink
                         place={{ name: row.name, of: group, detail: (group && row.detail) || null }}
                       >
-                        {row.name}
+                        <OperatorName name={row.name} />
                       </TimelineLink>
                     </td>
                     {group && (

@@ -24,6 +24,17 @@ export function Table({
   );
 }
 
+/** MindSpore names an operator by a long path, whose last part tells it from the others. So that goes first. */
+export function OperatorName({ name }: { name: string }) {
+  const [, scope, own] = /^(\S+)\/([^\s/]+)$/.exec(name) ?? [];
+  if (!own) return name;
+  return (
+    <>
+      {own} <span className={styles.muted}>in {scope}</span>
+    </>
+  );
+}
+
 /** How many rows to show, and the button that adds to them. */
 export function usePages(size = PAGE_ROWS): [number, (total: number) => ReactNode] {
   const [limit, setLimit] = useState(size);
