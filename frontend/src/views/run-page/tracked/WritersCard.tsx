@@ -8,11 +8,8 @@ import styles from "./tracked.module.css";
 
 export function WritersCard({ run }: { run: string }) {
   const { data } = useApi("/sources", { run }, { keepPrevious: false });
-  if (!data) return null;
-  const { parent, children } = data;
-  // The sources and the files have cards of their own.
-  const writers = data.writers.filter(({ facts }) => facts.length);
-  if (!writers.length && !parent && !children.length) return null;
+  if (!data?.writers.length) return null;
+  const { writers, parent, children } = data;
   return (
     <Card aria-label="Written by" title="Written by">
       <div className={styles.writers}>
@@ -20,10 +17,10 @@ export function WritersCard({ run }: { run: string }) {
           <div key={title}>
             <h4>{title}</h4>
             <p className={styles.muted}>
-              {files.join(", ")}
+              {[...new Set(files)].join(", ")}
               {file_count > files.length && ` and ${formatCount(file_count - files.length)} more`}
             </p>
-            <Facts look="ruled" facts={facts} />
+            {facts.length > 0 && <Facts look="ruled" facts={facts} />}
           </div>
         ))}
         <Relatives title="Nested in" runs={parent ? [parent] : []} />
