@@ -57,6 +57,15 @@ def test_escape_closes_each_panel_and_nothing_else(server, page):
         expect(chart).to_be_visible()
 
 
+def test_the_keyboard_can_skip_the_run_list(server, page):
+    page.goto(f"{server.url}?view=scalars&run=curves")
+    expect(page.get_by_label("Search tags")).to_be_visible()
+    button(page, "Dark theme").focus()
+    for key in "Tab", "Enter", "Tab":
+        page.keyboard.press(key)
+    expect(page.get_by_label("Search tags")).to_be_focused()
+
+
 def test_a_failure_in_the_header_stays_there(server, page):
     page.route("**/api/v1/views?*", lambda route: route.fulfill(json={"views": None}))
     page.goto(f"{server.url}?view=scalars&run=curves")

@@ -1,6 +1,6 @@
 /** The page's frame: header, run sidebar and the open view. */
 import { Moon, PanelLeft, Sun } from "lucide-react";
-import { memo, type ReactNode, Suspense, useEffect, useState } from "react";
+import { memo, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { useStatus } from "@/api/status";
 import { useStore } from "@/lib/store";
 import { RunList } from "@/runs/RunList";
@@ -52,6 +52,7 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
   const note = useStore(titleNote);
   const dark = useTheme() === "dark";
   const [open, setOpen] = useState(!narrow.matches);
+  const content = useRef<HTMLElement>(null);
   useEffect(() => {
     narrow.onchange = () => setOpen(!narrow.matches);
   }, []);
@@ -91,6 +92,9 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
       <div className={styles.body}>
         {sidebar && open && (
           <>
+            <button type="button" className={styles.skip} onClick={() => content.current?.focus()}>
+              Skip to content
+            </button>
             <aside aria-label="Run list" className={styles.sidebar}>
               <ErrorBoundary name="The run list">
                 <RunList />
@@ -104,6 +108,7 @@ function Frame({ sidebar, title, navigation, children }: FrameProps) {
             />
           </>
         )}
+        <span ref={content} tabIndex={-1} />
         <main className={styles.main}>{children}</main>
       </div>
     </div>

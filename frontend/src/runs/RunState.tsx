@@ -2,6 +2,7 @@
 import { CircleCheck, CirclePause, CirclePlay, CircleX, Workflow } from "lucide-react";
 import { formatAge, formatCount, formatDuration } from "@/lib/format";
 import { createStore, useStore } from "@/lib/store";
+import { MODEL_KINDS } from "@/views/graphs/view";
 import styles from "./runs.module.css";
 import type { Run } from "./useRuns";
 
@@ -19,7 +20,8 @@ export function Age({ time }: { time: number }) {
 
 /** A folder that holds only model files is a run, but nothing was trained in it. */
 export const isTraining = ({ format, state, kinds }: Run) =>
-  format !== "graph" && !(state === "stopped" && kinds.join() === "graph");
+  format !== "graph" &&
+  !(state === "stopped" && kinds.length > 0 && kinds.every((kind) => MODEL_KINDS.includes(kind)));
 
 /** The state, and while there is more to do, the progress. */
 export function stateText(run: Run): string {
@@ -53,7 +55,11 @@ export function RunState({ run }: { run: Run }) {
       <StateIcon run={run} />
       <span>
         {stateText(run)}
-        {step} · <Age time={run.updated} />
+        <span>{step}</span>
+        <span>
+          {" · "}
+          <Age time={run.updated} />
+        </span>
       </span>
     </small>
   );

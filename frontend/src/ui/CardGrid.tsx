@@ -60,7 +60,7 @@ export function CardGrid<T>(props: CardGridProps<T>) {
   const cells = virtual.getVirtualItems().flatMap(({ index, start: top }) => {
     const [lead, beside] = rows[index].parts;
     const stride = Math.floor(
-      (width + GAP) / (lead.section.wide && !beside && !lead.column ? lead.span : columns),
+      (width + GAP) / ((lead.section.wide || lead.span > 1) && !beside && !lead.column ? lead.span : columns),
     );
     return rows[index].parts.flatMap(({ key, section, closed, column, span, first }) =>
       rows[index].headings ? (
