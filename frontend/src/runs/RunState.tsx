@@ -23,6 +23,9 @@ export const isTraining = ({ format, state, kinds }: Run) =>
   format !== "graph" &&
   !(state === "stopped" && kinds.length > 0 && kinds.every((kind) => MODEL_KINDS.includes(kind)));
 
+/** An estimate of minutes needs no seconds. */
+const roundedUp = (seconds: number) => (seconds > 60 ? 60 * Math.ceil(seconds / 60) : Math.ceil(seconds));
+
 /** The state, and while there is more to do, the progress. */
 export function stateText(run: Run): string {
   if (!isTraining(run)) return "model files";
@@ -30,7 +33,7 @@ export function stateText(run: Run): string {
   const share = progress !== null && state !== "finished" ? ` ${Math.floor(100 * Number(progress))}%` : "";
   const left =
     seconds_left !== null && state === "running"
-      ? `, ${formatDuration(Math.ceil(Number(seconds_left)))} left`
+      ? `, ${formatDuration(roundedUp(Number(seconds_left)))} left`
       : "";
   return state + share + left;
 }
