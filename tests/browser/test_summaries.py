@@ -108,7 +108,7 @@ def test_a_jump_to_the_first_non_finite_tensor(card, page):
     tensor = card("tensors", "body.0.weight", step=0)
     expect(tensor.get_by_role("figure")).not_to_contain_text("NaN")
     tensor.get_by_role("button", name="First non-finite").click()
-    expect(tensor.get_by_role("figure")).to_contain_text(re.compile("NaN|∞"))
+    expect(tensor.locator("td[aria-current]")).to_have_text(re.compile("NaN|∞"))
     page.get_by_role("button", name="Histogram").click()
     tensor.get_by_role("slider", name="Step").press("Home")
     expect(tensor.locator("figure rect")).to_have_count(40)
