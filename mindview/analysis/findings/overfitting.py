@@ -24,7 +24,8 @@ def without_final_evaluation(points: Points) -> Points:
     repeats = twin <= 1e-4 * abs(values[-1]) and distance[-1] > 0.02 * abs(values[-1])
     # Fused or half-precision weights do not give quite the same value.
     best_again = len(values) > 5 and values[-1] < 1.03 * values[:-1].min() < values[-4:-1].min() / 1.07
-    hasty = 0 <= 4 * (steps[-1] - steps[-2]) < steps[-2] - steps[-3] and twin < distance[-1] / 10
+    third, second, last = steps[-3:].tolist()  # Python's integers cannot overflow.
+    hasty = 0 <= 4 * (last - second) < second - third and twin < distance[-1] / 10
     return points.take(slice(-1)) if repeats or best_again or hasty else points
 
 
