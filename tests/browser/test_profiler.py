@@ -47,6 +47,10 @@ def test_an_operator_in_a_scope_shows_its_own_name_first(serve, page, tmp_path):
     )
 
 
+def edge(url, name):
+    return float(parse_qs(urlsplit(url).query)[name][0])
+
+
 def test_the_timeline_by_mouse_and_keys(serve, page, tmp_path):
     events = [step(1, 0, 1000), span("<b>wide</b>", 400, 200), *launch("aten::mm", "gemm", 700, 100)]
     page.goto(serve(save(tmp_path / "any.name", events)).url + "?part=timeline")
@@ -65,12 +69,14 @@ def test_the_timeline_by_mouse_and_keys(serve, page, tmp_path):
     for _ in range(20):
         page.keyboard.press("w")
     expect(length).to_have_text("1 µs")
+    # The address follows a burst of changes a moment later.
+    page.wait_for_url(lambda url: edge(url, "to") - edge(url, "from") < 1.01)
     page.reload()
     expect(length).to_have_text("1 µs")
-    before = float(parse_qs(urlsplit(page.url).query)["from"][0])
+    before = edge(page.url, "from")
     expect(canvas).to_be_visible()
     page.keyboard.press("d")
-    page.wait_for_url(lambda url: float(parse_qs(urlsplit(url).query)["from"][0]) > before)
+    page.wait_for_url(lambda url: edge(url, "from") > before)
 
     page.keyboard.press("0")
     page.mouse.move(box["x"] + box["width"] * 0.3, box["y"] + 10)
