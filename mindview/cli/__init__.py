@@ -1,5 +1,6 @@
 """The `mindview` command. Each subcommand is the `command` of the module with its name."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -14,6 +15,7 @@ from mindview.version import __version__
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 FIRST_COMMANDS = "serve demo start stop index cache export check graph diff shapes opcheck".split()  # noqa: SIM905
+GC_OBJECTS = 50_000  # New objects between collections. What imports and loaders make is kept, not garbage.
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
@@ -54,6 +56,7 @@ def cli() -> None:
 def main() -> None:
     # MindView's matrices are small, and an idle BLAS thread pool slows start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(GC_OBJECTS)
     forget_service_links()
     try:
         sys.exit(cli.main(prog_name="mindview", standalone_mode=False))

@@ -1,68 +1,81 @@
 """Put a second core to work on local log folders, while the server is still importing modules.
 
-In the server's worker, each of a search's system calls would have to win the GIL back. Small runs take
-Python's time, which threads cannot share either, so a part of them is indexed here.
+In the server's worker, each of a search's system calls would have to win the GIL back, and so would reading
+a run. So another process searches, and then fills an empty index from the oldest run on. The worker starts
+with the newest, and each takes from the index what the other has read.
 """
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mindview.loading.other_process import OtherProcess, detach
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
+from mindview.loading.schedule import BATCH_SECONDS
 from mindview.loading.search import Search
 from mindview.loading.sources import Source
 from mindview.loading.watcher import FoundRun, newest_first
 from mindview.store.index import Index
 
 SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
-MIN_SHARED_RUNS = 500
-SHARE = 0.6  # Of the small runs. It must be done before the worker, which starts with the newest, gets there.
-RUNS_PER_WRITE = 100
+# Where the two meet, both read a run. That must be quick, and leave few dead bytes in the index.
+MIN_SHARED_RUNS = 20
+MAX_SHARED_RUN_BYTES = 32 << 20
 
 
 class HeadStart:
     """The first process to ask gets the searches. A worker that replaces it makes its own."""
 
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
-        self._process = OtherProcess(functools.partial(_search, sources, index_folder))
-        self._is_indexing = False
+        def search() -> dict[str, Search]:
+            os.close(self._heard)
+            return _search(sources, index_folder, told)
+
+        self._heard, told = os.pipe()
+        self._process = OtherProcess(search)
+        os.close(told)
 
     def searches(self) -> dict[str, Search]:
-        searches, self._is_indexing = self._process.result() or ({}, False)
-        return searches
+        return self._process.result() or {}
 
-    def has_indexed(self) -> bool:
-        """Waits until that is done."""
-        self._process.wait()
-        return self._is_indexing
+    def saves(self) -> Iterator[bytes]:
+        """Yields whenever the other process has added to the index, until it ends."""
+        with open(self._heard, "rb", buffering=0) as pipe:
+            yield from iter(functools.partial(pipe.read, 4096), b"")
 
 
-def _search(sources: Mapping[str, Source], index_folder: Path) -> tuple[dict[str, Search], bool]:
+def _search(sources: Mapping[str, Source], index_folder: Path, told: int) -> dict[str, Search]:
     for output in 1, 2:  # Should a disk hang, whoever reads the server's output must not wait for us.
         os.dup2(os.open(os.devnull, os.O_WRONLY), output)
     searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
     for search in searches.values():
         search.look(SEARCH_SECONDS)
         search.source.shared.clear()
-    is_indexing = (
+    if (
         sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
         and (os.cpu_count() or 1) > 1
         and (index := Index(index_folder)).size() == 0
-    )
-    if is_indexing:
-        detach(functools.partial(_index_oldest, list(searches.values()), index))
-    return searches, is_indexing
+        and not index.failure
+    ):
+        detach(functools.partial(_index_oldest, list(searches.values()), index, told))
+    return searches
 
 
-def _index_oldest(searches: Sequence[Search], index: Index) -> None:
+def _index_oldest(searches: Sequence[Search], index: Index, told: int) -> None:
     found = (
         FoundRun(name, search.source, files) for search in searches for name, files in search.runs.items()
     )
-    small = newest_first(run for run in found if run.is_small and not run.files[0].part)
-    oldest, saver = small[::-1][: int(SHARE * len(small))], Saver(index)
-    for start in range(0, len(oldest), RUNS_PER_WRITE):
-        batch = oldest[start : start + RUNS_PER_WRITE]
-        saver.save([RunLoader(run, {}, index, lambda _: None).load() for run in batch])
+    left = newest_first(run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part)
+    saver = Saver(index)
+    while left and not index.failure:
+        due, batch = time.monotonic() + BATCH_SECONDS, []
+        while left and (not batch or time.monotonic() < due):
+            run = left.pop()
+            if not all(file.key in saver.saved for file in run.files):
+                batch.append(RunLoader(run, {}, index, lambda _: None).load())
+        saver.save(batch)
+        os.write(told, b".")  # Once the server has gone, this fails, and so ends the process.
+        saver.catch_up()

@@ -41,14 +41,10 @@ class OtherProcess(Generic[T]):
     def result(self) -> T | None:
         """Raises its MindViewError. None if it crashed, or if another process has taken the result."""
         try:
-            result: T | MindViewError = pickle.load(self._stream)
+            with self._stream:
+                result: T | MindViewError = pickle.load(self._stream)
         except (EOFError, ValueError, pickle.UnpicklingError):
             return None
         if isinstance(result, MindViewError):
             raise result
         return result
-
-    def wait(self) -> None:
-        """Until it has ended, and so has all that it detached."""
-        with self._stream:
-            self._stream.read()

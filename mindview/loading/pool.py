@@ -173,7 +173,7 @@ class LoaderPool:
             self.listed.set()
 
     def _catch_up(self, head_start: HeadStart) -> None:
-        if head_start.has_indexed():
+        for _ in head_start.saves():
             self._saver.catch_up()
 
     def _describe(self, failure: str = "") -> None:

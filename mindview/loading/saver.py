@@ -19,7 +19,7 @@ class Saver:
 
     def catch_up(self) -> None:
         """Learn of the logs that another process has indexed meanwhile."""
-        for key, log in self.index.load().items():
+        for key, log in self.index.load(only_new=True).items():
             self.saved.setdefault(key, log)
 
     def save(self, runs: Sequence[Run], *, everything: bool = False) -> list[Sequence[LogState]]:

@@ -20,9 +20,13 @@ class FoundRun(NamedTuple):
     files: tuple[SourceFile, ...]
 
     @property
+    def size(self) -> int:
+        return sum([file.size for file in self.files])
+
+    @property
     def is_small(self) -> bool:
         """Whether reading it takes Python's time rather than the scanner's, the disk's or the network's."""
-        return not self.source.remote and sum([file.size for file in self.files]) <= SMALL_RUN_BYTES
+        return not self.source.remote and self.size <= SMALL_RUN_BYTES
 
 
 def newest_first(runs: Iterable[FoundRun]) -> list[FoundRun]:

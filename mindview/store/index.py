@@ -86,6 +86,7 @@ class Index:
         self.failure: str | None = None
         self._files: tuple[Descriptor, Descriptor] | None = None  # Catalog and columns.
         self._lock = threading.Lock()
+        self._loaded_bytes = 0  # Of the catalog.
         self._looked_at: tuple[int, float] | None = None  # The size and share that were last found in order.
         with self._or_memory():
             self._in_use = self._claim(folder)
@@ -135,14 +136,18 @@ class Index:
             finally:
                 fcntl.flock(file.number, fcntl.LOCK_UN)
 
-    def load(self) -> dict[str, LogState]:
-        """The saved state of each log, by its file's key. The caller checks it against the log."""
+    def load(self, *, only_new: bool = False) -> dict[str, LogState]:
+        """The saved state of each log, by its file's key. The caller checks it against the log.
+
+        With `only_new`, of those logs that were first saved after the last call.
+        """
         states: dict[str, LogState] = {}
         if self._files:
             catalog, columns = self._files
             decode = msgspec.msgpack.Decoder(_Entry).decode
             with self._or_memory():
-                records = Records(os.pread(catalog.number, os.fstat(catalog.number).st_size, 0))
+                start, size = self._loaded_bytes * only_new, os.fstat(catalog.number).st_size
+                records = Records(os.pread(catalog.number, max(0, size - start), start))
                 available = os.fstat(columns.number).st_size
                 for _, _, payload in records:
                     with contextlib.suppress(msgspec.DecodeError, UnicodeError):
@@ -154,6 +159,7 @@ class Index:
                         follows = after == (earlier[-1].offset if earlier else None)
                         if follows and all(chunk.offset + chunk.size <= available for chunk in chunks):
                             states[file.key] = LogState(file, end, keys, earlier + chunks, *rest)
+                self._loaded_bytes = start + records.position
         return states
 
     def store(self, *chunks: Chunk) -> Sequence[Chunk]:
@@ -218,7 +224,7 @@ class Index:
                 (self.folder / name).unlink(missing_ok=True)
             columns = _open(self.folder / "columns")
             columns.repair = self._files[1].repair if self._files else None
-            self._files = _open(self.folder / "catalog"), columns
+            self._files, self._loaded_bytes = (_open(self.folder / "catalog"), columns), 0
 
     def close(self) -> None:
         if self._files:

@@ -7,6 +7,9 @@ import pytest
 
 from mindview.loading import folders, head_start, local, log_file, publisher
 from mindview.loading.run_loader import RunLoader
+from mindview.loading.saver import Saver
+from mindview.loading.search import Search
+from mindview.loading.watcher import FoundRun
 from mindview.logs.folder import Logs, location_of, open_sources
 from mindview.queries.runs.status import status
 from mindview.readers import events
@@ -146,10 +149,33 @@ def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tm
     sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
     folder = index_folder(workspace.cache, location_of(sources))
     started = head_start.HeadStart(sources, folder)
-    assert (sorted(started.searches()[""].runs), started.has_indexed()) == (list("01234567"), True)
-    assert sorted(path.split("/")[-2] for path in Index(folder).load()) == list("4567")
+    assert sorted(started.searches()[""].runs) == list("01234567")
+    assert list(started.saves())
+    assert [path.split("/")[-2] for path in Index(folder).load()] == list("76543210")
     with Logs(sources, workspace, head_start=head_start.HeadStart(sources, folder)) as logs:
         monkeypatch.setattr(local.LocalSource, "entries", None)
         logs.pool.start(0)
         wait_for(lambda: not status(logs).loading)
         assert (status(logs).points, status(logs).warnings) == (16, [])
+
+
+def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path, monkeypatch):
+    for age in range(4):
+        os.utime(Log(tmp_path / f"logs/{age}").write(curve(1, 2)).path, (1000 - age, 1000 - age))
+    search, folder = Search(open_sources(tmp_path / "logs")[""]), tmp_path / "index"
+    search.look()
+    worker, load, read = Saver(Index(folder)), RunLoader.load, []
+    newest = [RunLoader(FoundRun(n, search.source, search.runs[n]), {}, worker.index, print) for n in "01"]
+
+    def load_beside_the_worker(loader):
+        read.append(loader.found.name)
+        worker.save([load(newest.pop(0))])
+        return load(loader)
+
+    monkeypatch.setattr(RunLoader, "load", load_beside_the_worker)
+    monkeypatch.setattr(head_start, "BATCH_SECONDS", 0)
+    with open(os.devnull, "wb") as pipe:
+        head_start._index_oldest([search], Index(folder), pipe.fileno())
+    worker.catch_up()
+    assert (read, len(worker.saved)) == (["3", "2"], 4)
+    assert worker.index.load(only_new=True) == {}
