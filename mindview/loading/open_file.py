@@ -14,8 +14,14 @@ from mindview.readers.records import Facts, Probe, RawKey, SourceFile
 
 logger = logging.getLogger(__name__)
 
-reading_since: dict[int, float] = {}  # When each thread began the read that it is waiting for.
+_reads: dict[int, tuple[int, float]] = {}  # Of each thread that is reading: for which thread, and since when.
 _thread = threading.local()
+
+
+def seconds_waited(thread: int) -> float:
+    """For the disk, by the reads under way of the files that this thread has opened."""
+    now = time.monotonic()
+    return max((now - since for owner, since in _reads.copy().values() if owner == thread), default=0)
 
 
 def release_buffer() -> None:
@@ -37,10 +43,10 @@ class OpenFile:
     facts: Facts | None = None
     keys: tuple[RawKey, ...] = ()
     _opened: tuple[AbstractContextManager[ReadInto], ReadInto] | None = None
-    _last: tuple[int, bytes | memoryview] = 0, b""  # The offset and the bytes of the latest read.
+    _last: tuple[int, bytes | memoryview] = 0, b""  # The offset and the bytes of its owner's latest read.
 
     def __init__(self, source: Source, listed: SourceFile) -> None:
-        self.source, self.listed = source, listed
+        self.source, self.listed, self._owner = source, listed, threading.get_ident()
         self.named, self.local, self.shared = listed.path == source.location, not source.remote, source.shared
 
     def __enter__(self) -> "OpenFile":
@@ -52,14 +58,14 @@ class OpenFile:
 
     def _read_into(self, view: memoryview, offset: int) -> int:
         thread = threading.get_ident()
-        reading_since[thread] = time.monotonic()
+        _reads[thread] = self._owner, time.monotonic()
         try:
             if not self._opened:
                 opening = self.source.open(self.listed.path)
                 self._opened = opening, opening.__enter__()
             return self._opened[1](view, offset)
         finally:
-            del reading_since[thread]
+            del _reads[thread]
 
     def head(self, size: int = HEAD_BYTES) -> bytes:
         return self._recall(0, min(size, self.listed.size or size))
@@ -76,7 +82,8 @@ class OpenFile:
             _thread.buffer = bytearray(size + 1)
         view = memoryview(_thread.buffer)[:size]
         length = self._read_into(view, offset)
-        self._last = offset, view[:length]
+        if threading.get_ident() == self._owner:  # Another thread may fill its buffer again at any time.
+            self._last = offset, view[:length]
         return _thread.buffer, length
 
     def beside(self, name: str, max_bytes: int) -> bytes:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from mindview.errors import NotReady
-from mindview.loading.open_file import reading_since, release_buffer
+from mindview.loading.open_file import release_buffer, seconds_waited
 from mindview.loading.watcher import FoundRun, newest_first
 
 BATCH_SECONDS = 0.01  # Small runs that are read within this time are saved and published together.
@@ -50,13 +50,11 @@ class Schedule:
 
     def work_around_stalls(self) -> dict[str, float]:
         """Give a stalled worker's other runs to a stand-in. Returns how long each stalled run has waited."""
-        now, waits = time.monotonic(), {}
+        waits = {}
         with self._changed:
             for thread, batch in self._batches.items():
                 *others, last = batch
-                if (seconds := now - reading_since.get(thread, now)) < STALL_SECONDS or batch[
-                    last
-                ].source.remote:
+                if (seconds := seconds_waited(thread)) < STALL_SECONDS or batch[last].source.remote:
                     continue
                 waits[last] = seconds
                 if thread not in self._stalled:

@@ -1,7 +1,8 @@
 """Read event files, TensorBoard's and MindSpore's: checksummed records, of which a scanner makes columns."""
 
+from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from mindview.readers.framing import HEADER, MAX_RECORD_BYTES, Records, record_size
@@ -11,7 +12,8 @@ from mindview.readers.scanning import COMPILED, Scan, scan
 from mindview.readers.wire import Malformed, read_varint
 
 WINDOW_BYTES = 4 << 20 if COMPILED else 1 << 20  # The allocator keeps a few times this after loading.
-SHARED_WINDOWS = 8  # With fewer left, a second thread is not worth its memory.
+SHARED_WINDOWS = 8  # With fewer left, more threads are not worth their memory.
+SCANNERS = 2
 ZEROS_BYTES = 1 << 20  # A tail that starts with this many zeros is taken to be all zeros.
 FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
 
@@ -61,25 +63,35 @@ class _Window(NamedTuple):
 
 
 def _windows(file: LogFile) -> Iterator[_Window]:
-    """One after another. Of a large file, the next is scanned on a second core meanwhile."""
-    position, next_size, helper = file.end, 0, None
+    position, next_size = file.end, 0
     while True:
-        left = file.listed.size - position
+        left, window = file.listed.size - position, None
         wanted = max(_window_bytes(file, left), next_size)
-        shares = COMPILED and file.local and file.keys and left > SHARED_WINDOWS * wanted
-        if shares and (middle := _record_after(file, position + wanted)):
-            helper = helper or ThreadPoolExecutor(1, "scanner")
-            ahead = helper.submit(_scan_window, file, middle, wanted)
-            windows = [_scan_window(file, position, middle - position), ahead.result()]
-            # The guess holds only if the first scan ends there, and numbers the series as the second did.
-            if windows[0].found.end != middle or windows[0].found.new_keys or windows[0].is_last:
-                del windows[1]
-        else:
-            windows = [_scan_window(file, position, wanted)]
-        yield from windows
-        _, found, next_size, is_last = windows[-1]
-        if is_last or (position := found.resume) + next_size > file.listed.size:
+        if COMPILED and file.local and file.keys and left > SHARED_WINDOWS * wanted:
+            for window in _scanned_ahead(file, position, wanted):
+                yield window
+        if not window:
+            yield (window := _scan_window(file, position, wanted))
+        position, next_size = window.found.resume, window.next_size
+        if window.is_last or position + next_size > file.listed.size:
             return
+
+
+def _scanned_ahead(file: LogFile, position: int, size: int) -> Iterator[_Window]:
+    """Other threads scan the next windows while this one is stored, from records that they seem to start at."""
+    ahead: deque[tuple[int, Future[_Window]]] = deque()
+    with ThreadPoolExecutor(SCANNERS, "scanner") as scanners:
+        while True:
+            while len(ahead) <= SCANNERS and (end := _record_after(file, position + size)):
+                ahead.append((end, scanners.submit(_scan_window, file, position, end - position)))
+                position = end
+            if not ahead:
+                return
+            end, scanning = ahead.popleft()
+            yield (window := scanning.result())
+            # The next one holds only if this one ends where it starts, and numbers the series as it does.
+            if window.found.end != end or window.found.new_keys or window.is_last:
+                return scanners.shutdown(cancel_futures=True)
 
 
 def _scan_window(file: LogFile, position: int, wanted: int) -> _Window:
