@@ -11,9 +11,10 @@
 
 #include "columns.h"
 #include "crc32c.h"
+#include "rounds.h"
 #include "wire.h"
 
-enum { HEADER = 12, FOOTER = 4, STEP_AT = HEADER + 10, MAX_RECORD = 1 << 30, KIND_SLOTS = 16, MAX_PLUGINS = 32 };
+enum { MAX_RECORD = 1 << 30, MAX_ROUND = 1 << 24, KIND_SLOTS = 16, MAX_PLUGINS = 32 };
 
 /* Nearly every checksum failure costs one record. This bounds the work on a file full of them. */
 enum { RESYNC_EFFORT = 8 };
@@ -21,8 +22,8 @@ enum { RESYNC_EFFORT = 8 };
 static const Span SCALAR = {(const uint8_t *)"scalar", 6}, TENSOR = {(const uint8_t *)"tensor", 6},
                   UNKNOWN = {(const uint8_t *)"unknown", 7}, UNDECODABLE = {(const uint8_t *)"undecodable", 11};
 
-/* `model` is the last record that held one plain scalar of the series and no more. Its step has `step_size` bytes. */
-typedef struct { Span tag, kind; uint32_t hash; Block block; const uint8_t *model; size_t step_size; } Series;
+/* `round` is where the last round that had the series ended. */
+typedef struct { Span tag, kind; uint32_t hash; Block block; size_t round; } Series;
 typedef struct { size_t start, end; bool malformed; } Fault;
 
 #define VECTOR(type) struct { type *items; size_t count, capacity; }
@@ -34,7 +35,10 @@ typedef struct {
     Span value_kinds[KIND_SLOTS], event_kinds[KIND_SLOTS], plugins[MAX_PLUGINS][2];
     size_t plugin_count;
     VECTOR(Series) series;
-    VECTOR(Point) points;
+    VECTOR(Point) points; /* Those that were parsed. The others lie in stretches, which use up `round_slots` in turn. */
+    VECTOR(Stretch) stretches;
+    VECTOR(Slot) round_slots;
+    VECTOR(uint8_t) mask;
     VECTOR(Fault) faults;
     uint32_t *slots; /* Open addressing by tag: a series number plus one, or 0. */
     size_t slot_mask, next_series, end, resume;
@@ -70,7 +74,7 @@ static Series *find_series(Scanner *s, Span tag, const Span *kind) {
 }
 
 static Series *add_series(Scanner *s, Span tag, Span kind) {
-    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), EMPTY_BLOCK, NULL, 0})) return NULL;
+    if (!PUSH(s, s->series, (Series){tag, kind, crc32c(tag.data, tag.size), EMPTY_BLOCK, 0})) return NULL;
     size_t unplaced = s->series.count - 1;
     if (s->series.count * 2 > s->slot_mask) {
         free(s->slots);
@@ -92,7 +96,7 @@ HOT void add_point(Scanner *s, Span tag, Span kind, Point point) {
     Series *series = s->series.count ? &s->series.items[s->next_series < s->series.count ? s->next_series : 0] : NULL;
     if (!series || !same(series->tag, tag) || !same(series->kind, kind))
         if (!(series = find_series(s, tag, &kind)) && !(series = add_series(s, tag, kind))) return;
-    point.series = (size_t)(series - s->series.items);
+    point.series = (uint32_t)(series - s->series.items);
     s->next_series = point.series + 1;
     if (PUSH(s, s->points, point)) measure_point(&series->block, point);
 }
@@ -114,6 +118,7 @@ HOT bool read_plain_scalar(Scanner *s, Span value, Point point) {
     uint8_t key = v[value.size - 5];
     if (key >= 128 || (key & 7) != FIXED32 || s->value_kinds[key >> 3].data != SCALAR.data) return false;
     point.value = as_float(load32(v + value.size - 4));
+    point.value_at = (uint32_t)(v + value.size - 4 - s->buffer);
     add_point(s, (Span){v + 2, v[1]}, SCALAR, point);
     return true;
 }
@@ -204,48 +209,43 @@ static bool read_event(Scanner *s, Span event) {
 
 /* ---- Records ---- */
 
-/* Read an event that has one plain scalar, and make its record the model of that series. */
-HOT bool read_model(Scanner *s, const uint8_t *record, Span summary, Point point) {
-    const uint8_t *v = summary.data;
-    if (summary.size < 2 || summary.size > 127 || v[0] != (1 << 3 | BYTES) || v[1] != summary.size - 2) return false;
-    if (!read_plain_scalar(s, (Span){v + 2, v[1]}, point)) return false;
-    size_t step_size = 1;
-    while (record[STEP_AT + step_size - 1] >= 128) step_size++;
-    if (s->out_of_memory || step_size > 8) return true;
-    s->series.items[s->next_series - 1].model = record, s->series.items[s->next_series - 1].step_size = step_size;
+/* List the values of the round that has just been parsed. False unless they are plain scalars of different series. */
+static bool add_slots(Scanner *s, size_t start, size_t end, size_t first_point) {
+    size_t record = start;
+    for (Point *point = s->points.items + first_point; point < s->points.items + s->points.count; point++) {
+        Series *series = &s->series.items[point->series];
+        if (!point->value_at || series->round == end) return false;
+        size_t next = record + HEADER + load64(s->buffer + record) + FOOTER;
+        series->round = end, record = point->value_at > next ? next : record;
+        if (!PUSH(s, s->round_slots, (Slot){point->series, (uint32_t)(record - start), (uint32_t)(point->value_at - start)})) return false;
+    }
     return true;
 }
 
-/* Most records differ from the model of the series whose turn it is only in their time, step and value.
- * Comparing costs half of what parsing does. Return the position after the last such record. */
-static size_t read_repeats(Scanner *s, size_t position, size_t size) {
-    const uint64_t continues = 0x8080808080808080;
-    Series *all = s->series.items;
-    Point *points = s->points.items;
-    size_t next = s->next_series, count = s->points.count, known = s->series.count, room = s->points.capacity;
-    while (count < room) {
-        size_t number = next < known ? next : 0;
-        const uint8_t *record = s->buffer + position, *model = all[number].model;
-        if (!model) break;
-        size_t length = load64(model), end = HEADER + length, rest = STEP_AT + all[number].step_size;
-        if (size - position < end + FOOTER || memcmp(record, model, HEADER + 1)) break;
-        uint64_t own = ~(uint64_t)0 >> (64 - 8 * all[number].step_size), step = load64(record + STEP_AT) & own;
-        if (record[STEP_AT - 1] != model[STEP_AT - 1] || (step ^ load64(model + STEP_AT)) & own & continues) break;
-        if (!same((Span){record + rest, end - 4 - rest}, (Span){model + rest, end - 4 - rest})) break;
-        if (masked_crc(record + HEADER, length) != load32(record + end)) break;
-        step = (step & 0x007F007F007F007F) | (step & 0x7F007F007F007F00) >> 1;
-        step = (step & 0x00003FFF00003FFF) | (step & 0x3FFF00003FFF0000) >> 2;
-        step = (step & 0x000000000FFFFFFF) | (step & 0x0FFFFFFF00000000) >> 4;
-        Point point = {(int64_t)step, as_double(load64(record + HEADER + 1)), as_float(load32(record + end - 4)), number};
-        measure_point(&all[number].block, points[count++] = point);
-        next = number + 1, position += end + FOOTER;
+/* Read the rounds at `position` that repeat the one before it, and return the position after them. */
+static size_t read_rounds(Scanner *s, size_t start, size_t first_point, size_t position, size_t size) {
+    const uint8_t *model = s->buffer + start, *round = s->buffer + position;
+    Stretch stretch = {round, position - start, 0, s->points.count - first_point, 1, s->points.count};
+    if (stretch.size > MAX_ROUND || stretch.size > size - position || size > UINT32_MAX || memcmp(round, model, HEADER)) return position;
+    while (model[STEP_AT + stretch.step_size - 1] >= 128) stretch.step_size++;
+    while (s->mask.capacity < stretch.size && grow(s, &s->mask.items, &s->mask.capacity, 1)) {}
+    size_t first_slot = s->round_slots.count;
+    Block steps = EMPTY_BLOCK;
+    if (stretch.step_size <= 8 && !s->out_of_memory && add_slots(s, start, position, first_point)) {
+        write_mask(&stretch, model, s->round_slots.items + first_slot, s->mask.items);
+        for (; size - position >= stretch.size && repeats(&stretch, round, model, s->mask.items); round += stretch.size)
+            measure_point(&steps, (Point){.step = step_of(round, stretch.step_size)}), position += stretch.size;
     }
-    s->next_series = next, s->points.count = count;
+    if ((stretch.rounds = steps.row.count) && PUSH(s, s->stretches, stretch))
+        for (size_t index = first_slot; index < s->round_slots.count; index++)
+            measure_stretch(&s->series.items[s->round_slots.items[index].series].block, &steps);
+    else s->round_slots.count = first_slot;
     return position;
 }
 
 static void scan_records(Scanner *s, size_t position, size_t size) {
     uint64_t wasted = 0;
+    struct { size_t start, end, first_point; int64_t step; } round = {0}; /* The latest plain records of one step. */
     s->end = position;
     while (size - position >= HEADER && !s->out_of_memory) {
         const uint8_t *record = s->buffer + position;
@@ -267,12 +267,22 @@ static void scan_records(Scanner *s, size_t position, size_t size) {
         }
         Span event = {record + HEADER, length}, summary;
         Point point;
-        bool plain = is_plain_event(event, &point, &summary), is_model = plain && read_model(s, record, summary, point);
-        bool valid = is_model || (plain ? read_summary(s, summary, point) : read_event(s, event));
+        bool plain = is_plain_event(event, &point, &summary), follows = round.start < round.end && round.end == position;
+        if (plain && follows && point.step != round.step) {
+            s->end = position = read_rounds(s, round.start, round.first_point, position, size);
+            round.start = round.end;
+            continue;
+        }
+        size_t points_before = s->points.count;
+        bool valid = plain ? read_summary(s, summary, point) : read_event(s, event);
         if (s->paused) break;
         if (position > s->end) (void)PUSH(s, s->faults, (Fault){s->end, position, false});
         if (!valid) (void)PUSH(s, s->faults, (Fault){position, position + total, true});
-        s->end = position = is_model ? read_repeats(s, position + total, size) : position + total;
+        if (plain && valid && s->points.count > points_before) {
+            if (!follows) round.start = position, round.first_point = points_before, round.step = point.step;
+            round.end = position + total;
+        }
+        s->end = position += total;
     }
     s->resume = position;
 }
@@ -284,12 +294,31 @@ static size_t place_blocks(Scanner *s) {
     return offset;
 }
 
+static void write_points(Scanner *s, uint8_t *out, size_t start, size_t stop) {
+    for (; start < stop; start++) write_point(&s->series.items[s->points.items[start].series].block, out, s->points.items[start]);
+}
+
 static void write_columns(Scanner *s, uint8_t *out, uint8_t *table) {
     Series *series = s->series.items;
-    const Point *points = s->points.items;
-    for (size_t index = 0, count = s->points.count; index < count; index++)
-        write_point(&series[points[index].series].block, out, points[index]);
+    const Slot *slots = s->round_slots.items;
+    size_t written = 0;
+    for (size_t index = 0; index < s->stretches.count; index++) {
+        Stretch whole = s->stretches.items[index], tile = whole; /* A part that stays in the cache for all its columns. */
+        write_points(s, out, written, whole.points_before);
+        for (size_t done = 0; done < whole.rounds; done += tile.rounds) {
+            tile.start = whole.start + done * whole.size, tile.rounds = 32 + TILE_BYTES / whole.size;
+            if (tile.rounds > whole.rounds - done) tile.rounds = whole.rounds - done;
+            for (size_t at = 0; at < whole.slots; at++) write_slot(&series[slots[at].series].block, out, tile, slots[at]);
+        }
+        written = whole.points_before, slots += whole.slots;
+    }
+    write_points(s, out, written, s->points.count);
     for (size_t index = 0; index < s->series.count; index++) seal_block(&series[index].block, out, table + index * sizeof(Row));
+}
+
+static void free_scanner(Scanner *s) {
+    free(s->series.items), free(s->points.items), free(s->faults.items), free(s->slots);
+    free(s->stretches.items), free(s->round_slots.items), free(s->mask.items);
 }
 
 /* ---- Python ---- */
@@ -369,7 +398,7 @@ static PyObject *scan(PyObject *Py_UNUSED(module), PyObject *args) {
         result = out ? build_result(&s, (size_t)known_count, (Span){out, out_size}, out + out_size) : PyErr_NoMemory();
         free(out);
     }
-    free(s.series.items), free(s.points.items), free(s.faults.items), free(s.slots);
+    free_scanner(&s);
     return result;
 }
 

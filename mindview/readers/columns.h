@@ -8,7 +8,8 @@
 enum { PAGE_POINTS = 1024, SUMMARISED_POINTS = 512 };
 static const int64_t MAX_EVEN_STEP = (int64_t)1 << 52;
 
-typedef struct { int64_t step; double wall_time, value; size_t series; } Point;
+/* `value_at` is the offset of a plain scalar's value in the buffer, and 0 for any other. */
+typedef struct { int64_t step; double wall_time, value; uint32_t series, value_at; } Point;
 typedef struct {
     uint64_t offset;
     uint32_t count, crc;
@@ -45,7 +46,7 @@ static Columns columns_of(const Row *row, const uint8_t *data) {
 HOT int64_t step_at(const Columns *c, size_t at) { return (int64_t)(c->steps ? load64(c->steps + 8 * at) : c->first + at * c->stride); }
 HOT double time_at(const Columns *c, size_t at) { return as_double(load64(c->times + 8 * at)); }
 HOT double value_at(const Columns *c, size_t at) { return c->narrow ? as_float(load32(c->values + 4 * at)) : as_double(load64(c->values + 8 * at)); }
-HOT Point point_at(const Columns *c, size_t at) { return (Point){step_at(c, at), time_at(c, at), value_at(c, at), 0}; }
+HOT Point point_at(const Columns *c, size_t at) { return (Point){step_at(c, at), time_at(c, at), value_at(c, at), 0, 0}; }
 
 /* ---- Summaries ---- */
 

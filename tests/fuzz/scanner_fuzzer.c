@@ -36,7 +36,7 @@ static void finish(Scanner *s) {
     write_columns(s, columns, table);
     for (Series *each = s->series.items; each < s->series.items + s->series.count; each++)
         assert(each->block.filled == each->block.row.count && find_series(s, each->tag, &each->kind) == each);
-    free(columns), free(table), free(s->series.items), free(s->points.items), free(s->faults.items), free(s->slots);
+    free(columns), free(table), free_scanner(s);
 }
 
 static void scan_file(const Dialect *dialect, const uint8_t *data, size_t size) {

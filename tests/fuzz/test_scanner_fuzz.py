@@ -53,6 +53,10 @@ def test_no_input_makes_the_scanner_misbehave(tmp_path):
     for number, event in enumerate(events()):
         (corpus / f"event{number}").write_bytes(event)
         (corpus / f"file{number}").write_bytes(record(event) + record(SESSION_START) + record(event))
+    values = [field(1, field(1, tag) + b"\x15abcd") for tag in (b"a", b"b")]
+    summaries = values[0], values[1] + field(1, field(1, b"c") + b"\x15abcd")
+    loop = (b"\x09" + bytes(8) + b"\x10" + varint(step) + field(5, s) for step in range(6) for s in summaries)
+    (corpus / "loop").write_bytes(b"".join(map(record, loop)))
     length = [f"-max_total_time={seconds}"] if (seconds := os.environ.get("FUZZ_SECONDS")) else QUICK
     # LeakSanitizer needs ptrace, which containers often forbid.
     options = {"ASAN_OPTIONS": "detect_leaks=0"}

@@ -126,6 +126,53 @@ def test_scanners_agree_on_a_file_cut_at_any_byte(data, fmt):
         scan_both(data, fmt, start=first.end, base=1 << 40, known=tuple(first.new_keys))
 
 
+STEPS = st.lists(st.integers(-2, 6) | st.integers(-(2**63), 2**63 - 1), min_size=1, max_size=5) | st.builds(
+    lambda first, stride, count: list(range(first, first + stride * count, stride)),
+    st.sampled_from([-3, 0, 7, 2**52 - 9, 2**60]),
+    st.sampled_from([1, 3, 2**49 + 1]),
+    st.integers(1, 7),
+)
+ODD_VALUES = st.lists(wrapped(1, VALUE), max_size=1).map(b"".join)
+ROUND = st.lists(
+    st.lists(st.sampled_from([b"a", b"b", b"train/loss", b"lr"]), max_size=3), min_size=1, max_size=3
+)
+
+
+@given(ROUND, st.lists(STEPS, min_size=1, max_size=4), st.just(b"") | ODD_VALUES, st.data())
+def test_scanners_agree_on_a_loop_that_logs_the_same_tags_at_each_step(tags, stretches, odd, data):
+    events = [
+        b"\x09"
+        + struct.pack("<d", step / 3 + place)
+        + b"\x10"
+        + varint(step)
+        + field(
+            5, b"".join(field(1, field(1, t) + b"\x15" + struct.pack("<f", step + len(t))) for t in own) + odd
+        )
+        for steps in stretches
+        for step in steps
+        for place, own in enumerate(tags)
+    ]
+    whole = b"".join(map(record, events))
+    scan_both(whole)
+    at, change = data.draw(st.integers(0, len(whole) - 1)), data.draw(st.sampled_from([1, 128]))
+    scan_both(whole[:at])
+    scan_both(whole[:at] + bytes([whole[at] ^ change]) + whole[at + 1 :])
+    event = events[at := at % len(events)]
+    for place in range(len(event)):  # With checksums that hold.
+        events[at] = event[:place] + bytes([event[place] ^ change]) + event[place + 1 :]
+        scan_both(b"".join(map(record, events)))
+
+
+def test_a_long_loop_is_read_whole_across_steps_of_more_bytes():
+    def event(step, tag):
+        value = field(1, field(1, tag) + b"\x15" + struct.pack("<f", step))
+        return record(b"\x09" + struct.pack("<d", step) + b"\x10" + varint(step) + field(5, value))
+
+    steps = [*range(0, 20_000, 2), 20_005, 20_006]
+    found = scan_both(b"".join(event(step, tag) for step in steps for tag in (b"a", b"b")))
+    assert [points for _, points in blocks_of(found.table, found.data)] == [[steps] * 3] * 2
+
+
 @given(TENSOR)
 def test_scanners_agree_on_every_tensor_encoding(tensor):
     scan_both(record(field(5, field(1, field(1, b"x") + field(8, tensor)))))
@@ -142,14 +189,6 @@ def test_c_scanner_survives_any_payload(payload, fmt):
 def test_scanners_agree_on_the_samples(path):
     scan = scan_both(path.read_bytes(), format_of(path.name))
     assert (scan.end, scan.faults) == (path.stat().st_size, [])
-
-
-STEPS = st.lists(st.integers(-2, 6) | st.integers(-(2**63), 2**63 - 1), min_size=1, max_size=5) | st.builds(
-    lambda first, stride, count: list(range(first, first + stride * count, stride)),
-    st.sampled_from([-3, 0, 7, 2**52 - 9, 2**60]),
-    st.sampled_from([1, 3, 2**49 + 1]),
-    st.integers(1, 7),
-)
 
 
 @given(STEPS, st.data())
