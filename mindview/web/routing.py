@@ -1,7 +1,6 @@
 """Serve a typed query as a route: its signature says what is valid, and its result how to answer."""
 
 import functools
-import hashlib
 import inspect
 import pkgutil
 import typing
@@ -11,6 +10,7 @@ from importlib import import_module
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
+import google_crc32c
 import msgspec
 import msgspec.inspect
 from flask import Response, g, request
@@ -130,7 +130,7 @@ def respond(result: object) -> Response:
     response.cache_control.no_cache = True
     if isinstance(result.body, bytes) and request.method in ("GET", "HEAD"):
         # Weak, as it holds for every compression of the body.
-        response.set_etag(hashlib.sha1(result.body, usedforsecurity=False).hexdigest(), weak=True)
+        response.set_etag(f"{len(result.body):x}-{google_crc32c.value(result.body):x}", weak=True)
         ranges = result.content_type.startswith("audio/")  # Players need them to seek.
         response.make_conditional(request, accept_ranges=ranges, complete_length=len(result.body))
     return response
