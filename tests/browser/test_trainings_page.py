@@ -41,13 +41,24 @@ def listed(page, text=""):
     return page.get_by_role("list", name="Runs").get_by_role("listitem").filter(has_text=text)
 
 
+def test_a_running_training_that_has_gone_quiet_says_for_how_long(tmp_path, serve, page):
+    train(tmp_path / "version_0", 0.002, range(81), later=int(time.time()) - START_TIME - 20)
+    page.clock.install()
+    page.goto(serve(tmp_path).url)
+    expect(listed(page)).to_contain_text("left")
+    page.clock.fast_forward("02:30")
+    state = listed(page).locator("small > span").last
+    expect(state).to_have_text("running 40% · step 80 · 2m ago")
+    assert state.evaluate("line => line.scrollWidth <= line.clientWidth")
+
+
 def test_the_first_screen_and_what_can_be_done_there(project, serve, page):
     train(project / "version_3", 0.002, range(81), later=int(time.time()) - START_TIME - 20)
     page.set_viewport_size({"width": 1400, "height": 800})
     page.goto(serve(project).url)
     expect(listed(page)).to_have_count(3)
     expect(listed(page, "0.001")).to_contain_text("finished · step 200")
-    expect(listed(page, "0.002")).to_contain_text(re.compile("running 40%.* left · step 80 · just now"))
+    expect(listed(page, "0.002").locator("small")).to_have_text(re.compile("running 40%.* left · step 80$"))
     for index, tag in enumerate(["train_loss", "val_loss"]):
         expect(page.locator("figure").nth(index)).to_have_attribute("aria-label", tag)
         expect(chart(page, tag)).to_be_in_viewport(ratio=1)

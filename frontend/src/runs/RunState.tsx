@@ -8,6 +8,7 @@ import type { Run } from "./useRuns";
 
 const ICONS = { running: CirclePlay, finished: CircleCheck, failed: CircleX, stopped: CirclePause };
 const TICK_MS = 30_000;
+const QUIET_SECONDS = 60;
 
 const ticks = createStore(0);
 setInterval(() => ticks.set(ticks.get() + 1), TICK_MS);
@@ -47,8 +48,11 @@ export function StateIcon({ run }: { run: Run }) {
   );
 }
 
-/** One line, which loses its end where room is short. */
+/** One line. It has room for the time left while points arrive, or else for the time since the last. */
 export function RunState({ run }: { run: Run }) {
+  useStore(ticks);
+  const isQuiet = Date.now() / 1000 - run.updated >= QUIET_SECONDS;
+  const showsTimeLeft = run.state === "running" && run.seconds_left !== null && !isQuiet;
   const step = run.last_step === null ? "" : ` · step ${formatCount(run.last_step)}`;
   return (
     <small
@@ -57,12 +61,9 @@ export function RunState({ run }: { run: Run }) {
     >
       <StateIcon run={run} />
       <span>
-        {stateText(run)}
+        {stateText(showsTimeLeft ? run : { ...run, seconds_left: null })}
         <span>{step}</span>
-        <span>
-          {" · "}
-          <Age time={run.updated} />
-        </span>
+        {!showsTimeLeft && <span>{` · ${formatAge(run.updated)}`}</span>}
       </span>
     </small>
   );
