@@ -18,6 +18,7 @@ from mindview.loading.schedule import BATCH_SECONDS
 from mindview.loading.search import Search
 from mindview.loading.sources import Source
 from mindview.loading.watcher import FoundRun, newest_first
+from mindview.store.chunks import LogState
 from mindview.store.index import Index
 
 SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
@@ -71,11 +72,11 @@ def _index_oldest(searches: Sequence[Search], index: Index, told: int) -> None:
     left = newest_first(run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part)
     saver = Saver(index)
     while left and not index.failure:
-        due, batch = time.monotonic() + BATCH_SECONDS, []
+        due, batch = time.monotonic() + BATCH_SECONDS, list[LogState]()
         while left and (not batch or time.monotonic() < due):
             run = left.pop()
             if not all(file.key in saver.saved for file in run.files):
-                batch.append(RunLoader(run, {}, index, lambda _: None).load())
-        saver.save(batch)
+                batch += RunLoader(run, {}, index, lambda _: None).read_logs()
+        saver.save_logs(batch)
         os.write(told, b".")  # Once the server has gone, this fails, and so ends the process.
         saver.catch_up()

@@ -44,12 +44,13 @@ class RunLoader:
 
     def load(self) -> Run:
         try:
-            return self._load()
+            return self._run("CACHED", self.read_logs())
         except IndexDamaged:
             self.known, self._logs, self._problems = {}, [], []
-            return self._load()
+            return self._run("CACHED", self.read_logs())
 
-    def _load(self) -> Run:
+    def read_logs(self) -> list[LogState]:
+        """All that the index keeps of the run."""
         for file in self.found.files:
             known, started = self.known.get(file.key), time.thread_time()
             try:
@@ -62,7 +63,7 @@ class RunLoader:
                 self._logs += [known] if known else []
                 self.wasted_seconds += time.thread_time() - started
                 self._note_failure(file, error)
-        return self._run("CACHED", self._logs)
+        return self._logs
 
     def _note_failure(self, file: SourceFile, error: Exception) -> None:
         self.look_again = True

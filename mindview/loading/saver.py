@@ -24,10 +24,15 @@ class Saver:
 
     def save(self, runs: Sequence[Run], *, everything: bool = False) -> list[Sequence[LogState]]:
         """Give each run's logs as they then are. Runs share a write, which costs more than a small scan."""
-        due = [log for run in runs for log in run.logs if self._is_due(log, everything)]
+        now = self.save_logs((log for run in runs for log in run.logs), everything=everything)
+        return [[now.get(log.file.key, log) for log in run.logs] if now else run.logs for run in runs]
+
+    def save_logs(self, logs: Iterable[LogState], *, everything: bool = False) -> dict[str, LogState]:
+        """Give those that were due, by their files' keys."""
+        due = [log for log in logs if self._is_due(log, everything)]
         now = {log.file.key: log for log in self.index.save(due, self.saved)}
         self.saved.update(now)
-        return [[now.get(log.file.key, log) for log in run.logs] if now else run.logs for run in runs]
+        return now
 
     def _is_due(self, log: LogState, everything: bool) -> bool:
         """The few new points of a growing log wait in memory, until they fill a chunk."""

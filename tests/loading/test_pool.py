@@ -164,15 +164,15 @@ def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path
         os.utime(Log(tmp_path / f"logs/{age}").write(curve(1, 2)).path, (1000 - age, 1000 - age))
     search, folder = Search(open_sources(tmp_path / "logs")[""]), tmp_path / "index"
     search.look()
-    worker, load, read = Saver(Index(folder)), RunLoader.load, []
+    worker, load, read = Saver(Index(folder)), RunLoader.read_logs, []
     newest = [RunLoader(FoundRun(n, search.source, search.runs[n]), {}, worker.index, print) for n in "01"]
 
     def load_beside_the_worker(loader):
         read.append(loader.found.name)
-        worker.save([load(newest.pop(0))])
+        worker.save_logs(load(newest.pop(0)))
         return load(loader)
 
-    monkeypatch.setattr(RunLoader, "load", load_beside_the_worker)
+    monkeypatch.setattr(RunLoader, "read_logs", load_beside_the_worker)
     monkeypatch.setattr(head_start, "BATCH_SECONDS", 0)
     with open(os.devnull, "wb") as pipe:
         head_start._index_oldest([search], Index(folder), pipe.fileno())
