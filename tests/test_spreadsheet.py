@@ -11,3 +11,7 @@ def test_formulas_become_text(text):
 @pytest.mark.parametrize("text", ["", "loss", "a=b", "训练"])
 def test_other_text_is_unchanged(text):
     assert guard_cell(text) == text
+
+
+def test_a_null_character_is_spelt_out():
+    assert guard_cell("a\0b") == r"a\x00b"

@@ -9,6 +9,7 @@ import errno
 import resource
 import select
 import socket
+import sys
 import time
 from typing import Any
 
@@ -17,6 +18,7 @@ REQUEST_SECONDS = 15  # From a request's first byte to its last,
 REQUEST_BYTES_PER_SECOND = 16_384  # and more for a large one.
 STALL_SECONDS = 30  # For a client to take any more of an answer.
 UNSENT_BYTES = 256 << 10  # What the kernel takes beyond the client's window. The default is megabytes.
+TCP_NOTSENT_LOWAT = 0x201 if sys.platform == "darwin" else 25  # Conda's builds of Python lack the name.
 
 
 class Connection(socket.socket):
@@ -66,8 +68,8 @@ def limit_waits(listener: Any) -> None:
     def accept() -> tuple[Connection, object]:
         plain, address = listener.sock.accept()
         connection = Connection(plain.family, plain.type, plain.proto, plain.detach())
-        with contextlib.suppress(OSError, AttributeError):
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
+        with contextlib.suppress(OSError):
+            connection.setsockopt(socket.IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_BYTES)
         return connection, address
 
     listener.accept = accept
