@@ -16,6 +16,8 @@
 
 enum { MAX_RECORD = 1 << 30, MAX_ROUND = 1 << 24, KIND_SLOTS = 16, MAX_PLUGINS = 32 };
 
+enum { QUICK_BYTES = 1 << 17 }; /* Less work than this would not pay for winning the GIL back. */
+
 /* Nearly every checksum failure costs one record. This bounds the work on a file full of them. */
 enum { RESYNC_EFFORT = 8 };
 
@@ -344,12 +346,19 @@ static bool append(PyObject *list, PyObject *item) {
 
 static const char *text(Span span) { return span.data ? (const char *)span.data : ""; }
 
-static PyObject *build_result(Scanner *s, size_t known, Span columns, const uint8_t *rows) {
+static PyObject *build_result(Scanner *s, size_t known) {
+    size_t size = place_blocks(s);
     PyObject *keys = PyList_New(0), *faults = PyList_New(0), *result = NULL;
-    PyObject *data = PyBytes_FromStringAndSize(text(columns), (Py_ssize_t)columns.size);
-    PyObject *table = PyBytes_FromStringAndSize((const char *)rows, (Py_ssize_t)(sizeof(Row) * s->series.count));
+    PyObject *data = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    PyObject *table = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * s->series.count));
     PyObject *restart = s->has_restart ? PyLong_FromLongLong(s->restart) : Py_BuildValue("");
     bool ok = keys && faults && data && table && restart;
+    if (ok) {
+        uint8_t *out = (uint8_t *)PyBytes_AsString(data), *rows = (uint8_t *)PyBytes_AsString(table);
+        PyThreadState *thread = size > QUICK_BYTES ? PyEval_SaveThread() : NULL;
+        write_columns(s, out, rows);
+        if (thread) PyEval_RestoreThread(thread);
+    }
     for (Series *series = s->series.items; ok && known < s->series.count; known++)
         ok = append(keys, Py_BuildValue("y#y#", text(series[known].tag), (Py_ssize_t)series[known].tag.size,
                                         text(series[known].kind), (Py_ssize_t)series[known].kind.size));
@@ -385,18 +394,10 @@ static PyObject *scan(PyObject *Py_UNUSED(module), PyObject *args) {
         if ((ok = to_spans(PyTuple_GetItem(known, index), key, 2))) add_series(&s, key[0], key[1]);
     }
     if (ok) {
-        /* All in one go: while another thread imports modules, winning the GIL back costs as much as a megabyte. */
-        uint8_t *out;
-        size_t out_size;
-        Py_BEGIN_ALLOW_THREADS
+        PyThreadState *thread = size - start > QUICK_BYTES ? PyEval_SaveThread() : NULL;
         scan_records(&s, (size_t)start, (size_t)size);
-        out_size = place_blocks(&s);
-        out = s.out_of_memory ? NULL : malloc(out_size + sizeof(Row) * s.series.count + 1);
-        if (out) write_columns(&s, out, out + out_size);
-        Py_END_ALLOW_THREADS
-        free(s.points.items), s.points.items = NULL;
-        result = out ? build_result(&s, (size_t)known_count, (Span){out, out_size}, out + out_size) : PyErr_NoMemory();
-        free(out);
+        if (thread) PyEval_RestoreThread(thread);
+        result = s.out_of_memory ? PyErr_NoMemory() : build_result(&s, (size_t)known_count);
     }
     free_scanner(&s);
     return result;
