@@ -8,10 +8,10 @@ with the newest, and each takes from the index what the other has read.
 import functools
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from mindview.loading.other_process import OtherProcess, detach
+from mindview.loading.other_process import OtherProcess
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import BATCH_SECONDS
@@ -26,48 +26,43 @@ SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches 
 MIN_SHARED_RUNS = 20
 MAX_SHARED_RUN_BYTES = 32 << 20
 
+Searches = dict[str, Search]
+
 
 class HeadStart:
     """The first process to ask gets the searches. A worker that replaces it makes its own."""
 
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
-        def search() -> dict[str, Search]:
-            os.close(self._heard)
-            return _search(sources, index_folder, told)
+        self._news = iter(OtherProcess(functools.partial(_search_and_index, sources, index_folder)))
 
-        self._heard, told = os.pipe()
-        self._process = OtherProcess(search)
-        os.close(told)
+    def searches(self) -> Searches:
+        return next(self._news, {})
 
-    def searches(self) -> dict[str, Search]:
-        return self._process.result() or {}
-
-    def saves(self) -> Iterator[bytes]:
-        """Yields whenever the other process has added to the index, until it ends."""
-        with open(self._heard, "rb", buffering=0) as pipe:
-            yield from iter(functools.partial(pipe.read, 4096), b"")
+    def saves(self) -> Iterator[object]:
+        """After the searches, this yields whenever the other process has added to the index."""
+        return self._news
 
 
-def _search(sources: Mapping[str, Source], index_folder: Path, told: int) -> dict[str, Search]:
+def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iterator[Searches]:
     for output in 1, 2:  # Should a disk hang, whoever reads the server's output must not wait for us.
         os.dup2(os.open(os.devnull, os.O_WRONLY), output)
     searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
     for search in searches.values():
         search.look(SEARCH_SECONDS)
         search.source.shared.clear()
-    if (
+    shares = (
         sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
         and (os.cpu_count() or 1) > 1
         and (index := Index(index_folder)).size() == 0
-        and not index.failure
-    ):
-        detach(functools.partial(_index_oldest, list(searches.values()), index, told))
-    return searches
+    )
+    yield searches
+    if shares:
+        yield from _index_oldest(searches, index)
 
 
-def _index_oldest(searches: Sequence[Search], index: Index, told: int) -> None:
+def _index_oldest(searches: Searches, index: Index) -> Iterator[Searches]:
     found = (
-        FoundRun(name, search.source, files) for search in searches for name, files in search.runs.items()
+        FoundRun(name, each.source, files) for each in searches.values() for name, files in each.runs.items()
     )
     left = newest_first(run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part)
     saver = Saver(index)
@@ -78,5 +73,5 @@ def _index_oldest(searches: Sequence[Search], index: Index, told: int) -> None:
             if not all(file.key in saver.saved for file in run.files):
                 batch += RunLoader(run, {}, index, lambda _: None).read_logs()
         saver.save_logs(batch)
-        os.write(told, b".")  # Once the server has gone, this fails, and so ends the process.
+        yield {}
         saver.catch_up()

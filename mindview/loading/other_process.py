@@ -3,7 +3,7 @@
 import gc
 import os
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from mindview.errors import MindViewError
@@ -11,7 +11,7 @@ from mindview.errors import MindViewError
 T = TypeVar("T")
 
 
-def detach(work: Callable[[], None]) -> None:
+def _detach(work: Callable[[], None]) -> None:
     """In a grandchild, so that nobody has to wait for its end."""
     if not (child := os.fork()):
         try:
@@ -24,27 +24,32 @@ def detach(work: Callable[[], None]) -> None:
 
 
 class OtherProcess(Generic[T]):
-    def __init__(self, make: Callable[[], T]) -> None:
+    """It sends each value that `work` yields. Once nobody is left to receive them, that ends it."""
+
+    def __init__(self, work: Callable[[], Iterator[T]]) -> None:
         def send() -> None:
             os.close(reading)
             with open(writing, "wb") as stream:
                 try:
-                    pickle.dump(make(), stream, pickle.HIGHEST_PROTOCOL)
+                    for value in work():
+                        pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
+                        stream.flush()
                 except MindViewError as error:
                     pickle.dump(error, stream)
 
         reading, writing = os.pipe()
-        detach(send)
+        _detach(send)
         os.close(writing)
         self._stream = open(reading, "rb")  # noqa: SIM115
 
-    def result(self) -> T | None:
-        """Raises its MindViewError. None if it crashed, or if another process has taken the result."""
-        try:
-            with self._stream:
-                result: T | MindViewError = pickle.load(self._stream)
-        except (EOFError, ValueError, pickle.UnpicklingError):
-            return None
-        if isinstance(result, MindViewError):
-            raise result
-        return result
+    def __iter__(self) -> Iterator[T]:
+        """Raises its MindViewError. It ends early after a crash, or if another process has taken values."""
+        with self._stream:
+            while True:
+                try:
+                    value: T | MindViewError = pickle.load(self._stream)
+                except (EOFError, ValueError, pickle.UnpicklingError):
+                    return
+                if isinstance(value, MindViewError):
+                    raise value
+                yield value

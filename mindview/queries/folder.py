@@ -25,7 +25,7 @@ def open_after_fork(
     """Check the folder now, and give the function that opens it in the child of the next fork."""
     check = functools.partial(open_sources, logdir, **options)
     # A process that has made a connection cannot safely fork on macOS.
-    sources = OtherProcess(check).result() if "://" in str(logdir) else check()
+    sources = next(iter(OtherProcess(lambda: iter([check()]))), None) if "://" in str(logdir) else check()
     if sources is None:
         raise BadInput("Checking the log folder failed.")
     place = Workspace.at(workspace)

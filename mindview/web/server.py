@@ -126,8 +126,6 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def _preload(logs: Logs) -> None:
     """Import what the first page will ask for: a lone model's view at once, charts after loading."""
-    if not logs.pool.listed.is_set():  # Another process is searching, which leaves this one idle.
-        import_module("mindview.web.routes.findings")
     logs.pool.listed.wait()
     if [file.format for run in logs.data.snapshot().runs.values() for file in run.files] == ["graph"]:
         from mindview.queries.graphs.views import preload

@@ -174,8 +174,7 @@ def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path
 
     monkeypatch.setattr(RunLoader, "read_logs", load_beside_the_worker)
     monkeypatch.setattr(head_start, "BATCH_SECONDS", 0)
-    with open(os.devnull, "wb") as pipe:
-        head_start._index_oldest([search], Index(folder), pipe.fileno())
+    list(head_start._index_oldest({"": search}, Index(folder)))
     worker.catch_up()
     assert (read, len(worker.saved)) == (["3", "2"], 4)
     assert worker.index.load(only_new=True) == {}
