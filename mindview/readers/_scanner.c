@@ -11,6 +11,7 @@
 
 #include "columns.h"
 #include "crc32c.h"
+#include "extremes.h"
 #include "rounds.h"
 #include "wire.h"
 
@@ -474,9 +475,23 @@ static PyObject *summarise(PyObject *Py_UNUSED(module), PyObject *series) {
     return pages;
 }
 
+static PyObject *extremes(PyObject *Py_UNUSED(module), PyObject *args) {
+    const uint8_t *values, *smoothed;
+    Py_ssize_t size, smoothed_size, most;
+    if (!PyArg_ParseTuple(args, "y#y#n", &values, &size, &smoothed, &smoothed_size, &most)) return NULL;
+    if (most < 1 || most > size / 8 || (smoothed_size && smoothed_size != size))
+        return PyErr_Format(PyExc_ValueError, "the lines differ in length, or need no reducing");
+    int64_t *kept = malloc(8 * (size_t)most);
+    if (!kept) return PyErr_NoMemory();
+    size_t count = pick_extremes(values, smoothed_size ? smoothed : NULL, (size_t)size / 8, (size_t)most, kept);
+    PyObject *result = PyBytes_FromStringAndSize((const char *)kept, (Py_ssize_t)(8 * count));
+    return free(kept), result;
+}
+
 #define METHOD(name, flags) {#name, name, flags, "See mindview.readers.scanning."}
 static PyMethodDef methods[] = {
-    METHOD(scan, METH_VARARGS), METHOD(pack, METH_O), METHOD(concatenate, METH_O), METHOD(summarise, METH_O), {0}};
+    METHOD(scan, METH_VARARGS), METHOD(pack, METH_O), METHOD(concatenate, METH_O), METHOD(summarise, METH_O),
+    METHOD(extremes, METH_VARARGS), {0}};
 static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_scanner", .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__scanner(void) {

@@ -78,7 +78,7 @@ def _windows(file: LogFile) -> Iterator[_Window]:
 
 
 def _scanned_ahead(file: LogFile, position: int, size: int) -> Iterator[_Window]:
-    """Other threads scan the next windows while this one is stored, from records that they seem to start at."""
+    """While one window is stored, other threads scan the next, from where records seem to start."""
     ahead: deque[tuple[int, Future[_Window]]] = deque()
     with ThreadPoolExecutor(SCANNERS, "scanner") as scanners:
         while True:

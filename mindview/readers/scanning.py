@@ -11,7 +11,7 @@ from mindview.readers.records import RawFault, RawKey
 try:
     if os.environ.get("MINDVIEW_PYTHON_READER"):
         raise ImportError
-    from mindview.readers._scanner import concatenate, summarise
+    from mindview.readers._scanner import concatenate, extremes, summarise
     from mindview.readers._scanner import pack as _pack
     from mindview.readers._scanner import scan as _scan
 
@@ -19,11 +19,12 @@ try:
 except ImportError:
     from mindview.readers.python_columns import concatenate, summarise
     from mindview.readers.python_columns import pack as _pack
+    from mindview.readers.python_extremes import extremes
     from mindview.readers.python_scanner import scan as _scan
 
     COMPILED = False
 
-__all__ = ["COMPILED", "Scan", "concatenate", "pack", "scan", "summarise"]
+__all__ = ["COMPILED", "Scan", "concatenate", "extremes", "pack", "scan", "summarise"]
 
 
 class Scan(NamedTuple):

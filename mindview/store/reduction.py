@@ -1,10 +1,9 @@
 """Smooth values, and pick the points that a chart needs."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
+
+from mindview.readers import scanning
 
 Values = NDArray[np.float64]
 
@@ -61,29 +60,9 @@ def extremes(values: Values, max_points: int, smoothed: Values | None = None) ->
     Its highest, lowest and first non-finite value, the smoothed line's extremes, its last and first.
     A stride would hide a spike of one step. This keeps it at any zoom.
     """
-    count = len(values)
-    if count <= max_points:
-        return np.arange(count)
-    finite = np.isfinite(values)
-    all_finite = finite.all()
-    width = -(-count // max(1, max_points // (4 + (not all_finite) + 2 * (smoothed is not None))))
-    starts = np.arange(0, count, width)
-    picks = []
-    for line in (values,) if smoothed is None else (values, smoothed):
-        picks.append(_best(line if all_finite else np.where(finite, line, -np.inf), width, np.ndarray.argmax))
-        picks.append(_best(line if all_finite else np.where(finite, line, np.inf), width, np.ndarray.argmin))
-    if not all_finite:
-        picks.insert(2, _best(finite, width, np.ndarray.argmin))
-    kept = np.zeros(len(starts) * width, bool)
-    ranked: list[Any] = [*picks, width - 1, 0]
-    for offsets in ranked[:max_points]:
-        kept[starts + offsets] = True
-    kept[count - 1] |= kept[-1]  # The last bucket may be short.
-    return kept[:count].nonzero()[0]
-
-
-def _best(values: NDArray[Any], width: int, choose: Callable[..., Any]) -> NDArray[np.intp]:
-    """The chosen offset within each bucket. The last bucket may be short."""
-    whole = len(values) // width * width
-    offsets: NDArray[np.intp] = choose(values[:whole].reshape(-1, width), axis=1)
-    return np.append(offsets, choose(values[whole:])) if whole < len(values) else offsets
+    if len(values) <= max_points:
+        return np.arange(len(values))
+    raw, smooth = (
+        np.asarray(line, float).tobytes() for line in (values, () if smoothed is None else smoothed)
+    )
+    return np.frombuffer(scanning.extremes(raw, smooth, max_points), np.int64)

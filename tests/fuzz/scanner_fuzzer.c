@@ -72,6 +72,13 @@ static void mend_checksums(uint8_t *data, size_t size) {
     }
 }
 
+static void reduce(const uint8_t *values, size_t count, size_t most, bool smoothed) {
+    int64_t *kept = malloc(8 * most);
+    size_t total = pick_extremes(values, smoothed ? values : NULL, count, most, kept);
+    for (size_t at = 0; at < total; at++) assert(kept[at] < (int64_t)count && (!at || kept[at - 1] < kept[at]));
+    free(kept);
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) { return crc32c_init(), 0; }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -83,6 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         scan_event(&DIALECTS[index], (Span){data, size});
     }
     scan_file(&DIALECTS[0], data, size);
+    if (size >= 8) reduce(data, size / 8, 1 + data[0] % (size / 8), data[1] & 1);
     free(mended);
     return 0;
 }

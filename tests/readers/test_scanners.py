@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mindview.proto import tensorboard_pb2
-from mindview.readers import columns, framing, python_columns, python_scanner
+from mindview.readers import columns, framing, python_columns, python_extremes, python_scanner
 from mindview.readers.formats import DIALECTS, format_of
 from mindview.readers.points import decode
 from mindview.readers.scanning import Scan
@@ -259,3 +259,10 @@ def test_both_write_the_same_summaries(count, style):
             twin.concatenate([(packed[0], packed[1][1:])])
         with pytest.raises(ValueError, match="length"):
             twin.pack([(series[0][0], b"", b"")])
+
+
+@given(st.lists(st.tuples(st.floats() | st.integers(0, 2), st.floats()), min_size=1, max_size=60), st.data())
+def test_both_pick_the_same_extremes(pairs, data):
+    values, smoothed = (line.tobytes() for line in np.array(pairs, float).T)
+    arguments = values, data.draw(st.sampled_from([smoothed, b""])), data.draw(st.integers(1, len(pairs)))
+    assert _scanner.extremes(*arguments) == python_extremes.extremes(*arguments)
