@@ -1,5 +1,6 @@
 """Run the application under gunicorn: one worker with threads, so that there is one store."""
 
+import ctypes
 import errno
 import gc
 import ipaddress
@@ -22,7 +23,7 @@ from mindview.queries.folder import Logs
 from mindview.web.connections import allow_descriptors, limit_waits
 from mindview.web.settings import Settings
 
-GC_OBJECTS = 10_000  # New objects between collections. What the loaders make is kept, not garbage.
+M_ARENA_MAX = -8  # Of glibc, which would give threads heaps of their own, each to keep its largest answer.
 PORTS_TO_TRY = 100
 MAX_REQUEST_LINE_BYTES = 8190  # The most that gunicorn takes, short of no limit.
 FINISH_SECONDS = 2  # After SIGTERM, for the requests under way.
@@ -97,6 +98,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.cfg.set("graceful_timeout", FINISH_SECONDS)  # In the worker alone, which then has time to save.
         logging.basicConfig(format="[%(asctime)s] [%(levelname)s] %(message)s")
         logging.getLogger("mindview").setLevel(self._settings.log_level.upper())  # Libraries stay quiet.
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(M_ARENA_MAX, 1)
         # Loading starts first: the scanner needs no GIL, and so runs while Flask is imported.
         sys.setswitchinterval(0.001)
         gc.disable()
@@ -106,7 +109,6 @@ class Server(BaseApplication):  # type: ignore[misc]
 
         app = create_app(self._logs, self._settings)
         gc.freeze()  # Modules live for ever, so collections need not visit them.
-        gc.set_threshold(GC_OBJECTS)
         gc.enable()
         threading.Thread(target=_preload, args=(self._logs,), daemon=True).start()
         return app
