@@ -1,5 +1,6 @@
 """Read event files, TensorBoard's and MindSpore's: checksummed records, of which a scanner makes columns."""
 
+import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,6 +17,8 @@ SHARED_WINDOWS = 8  # With fewer left, more threads are not worth their memory.
 SCANNERS = 2
 ZEROS_BYTES = 1 << 20  # A tail that starts with this many zeros is taken to be all zeros.
 FIRST_READ_BYTES = 4096  # Most values fit, so that one read fetches both their length and their bytes.
+
+_large_files: set[int] = set()  # That are being read, by their ids. Each already keeps a core busy.
 
 
 class Events(Reader):
@@ -64,17 +67,25 @@ class _Window(NamedTuple):
 
 def _windows(file: LogFile) -> Iterator[_Window]:
     position, next_size = file.end, 0
-    while True:
-        left, window = file.listed.size - position, None
-        wanted = max(_window_bytes(file, left), next_size)
-        if COMPILED and file.local and file.keys and left > SHARED_WINDOWS * wanted:
-            for window in _scanned_ahead(file, position, wanted):
-                yield window
-        if not window:
-            yield (window := _scan_window(file, position, wanted))
-        position, next_size = window.found.resume, window.next_size
-        if window.is_last or position + next_size > file.listed.size:
-            return
+    try:
+        while True:
+            left, window = file.listed.size - position, None
+            wanted = max(_window_bytes(file, left), next_size)
+            if COMPILED and file.local and file.keys and left > SHARED_WINDOWS * wanted:
+                _large_files.add(id(file))
+                for window in _scanned_ahead(file, position, wanted):
+                    yield window
+            if not window:
+                yield (window := _scan_window(file, position, wanted))
+            position, next_size = window.found.resume, window.next_size
+            if window.is_last or position + next_size > file.listed.size:
+                return
+    finally:
+        _large_files.discard(id(file))
+
+
+def _has_spare_cores() -> bool:
+    return len(_large_files) <= max(1, (os.cpu_count() or 1) // SCANNERS)
 
 
 def _scanned_ahead(file: LogFile, position: int, size: int) -> Iterator[_Window]:
@@ -82,7 +93,11 @@ def _scanned_ahead(file: LogFile, position: int, size: int) -> Iterator[_Window]
     ahead: deque[tuple[int, Future[_Window]]] = deque()
     with ThreadPoolExecutor(SCANNERS, "scanner") as scanners:
         while True:
-            while len(ahead) <= SCANNERS and (end := _record_after(file, position + size)):
+            while (
+                len(ahead) <= SCANNERS
+                and _has_spare_cores()
+                and (end := _record_after(file, position + size))
+            ):
                 ahead.append((end, scanners.submit(_scan_window, file, position, end - position)))
                 position = end
             if not ahead:
