@@ -1,9 +1,9 @@
 """Write answers as JSON, with non-finite numbers as the strings "NaN", "Infinity" and "-Infinity"."""
 
+import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
@@ -93,7 +93,7 @@ def to_json_body(value: object, encode_other: Callable[[object], object] | None)
         arrays.clear()
         plain = msgspec.to_builtins(value, enc_hook=encode, builtin_types=[msgspec.Raw])
         text = msgspec.json.encode(_spell_all(plain))
-    return _fill(text, [each if isinstance(each, Streamed) else _encode_array(each) for each in arrays])
+    return _fill(text, arrays)
 
 
 def _may_hold_non_finite(value: object) -> bool:
@@ -110,7 +110,7 @@ def _may_hold_non_finite(value: object) -> bool:
 
 def to_plain_json_body(value: object) -> bytes | Iterator[bytes]:
     """For long answers of plain and Streamed values: far quicker, but a non-finite number becomes null."""
-    lists: list[bytes | Streamed] = []
+    lists: list[Array | Streamed] = []
 
     def encode(other: Streamed) -> object:
         lists.append(other)
@@ -119,13 +119,20 @@ def to_plain_json_body(value: object) -> bytes | Iterator[bytes]:
     return _fill(msgspec.json.encode(value, enc_hook=encode), lists)
 
 
-def _fill(text: bytes, arrays: list[bytes | Streamed]) -> bytes | Iterator[bytes]:
+def _fill(text: bytes, arrays: list[Array | Streamed]) -> bytes | Iterator[bytes]:
+    def chunks() -> Iterator[bytes]:
+        first, *rest = text.split(bytes(PLACE))
+        yield first
+        for array, after in zip(arrays, rest, strict=True):
+            yield from array.encode() if isinstance(array, Streamed) else [_encode_array(array)]
+            yield after
+
     if not arrays:
         return text
-    first, *rest = text.split(bytes(PLACE))
-    parts = [first, *chain.from_iterable(zip(arrays, rest, strict=True))]
-    chunks = chain.from_iterable([part] if isinstance(part, bytes) else part.encode() for part in parts)
-    return _gathered(chunks) if any(isinstance(array, Streamed) for array in arrays) else b"".join(chunks)
+    if any(isinstance(array, Streamed) for array in arrays):
+        return _gathered(chunks())
+    (whole := io.BytesIO()).writelines(chunks())  # A join would hold the answer twice.
+    return whole.getvalue()
 
 
 def _gathered(chunks: Iterable[bytes]) -> Iterator[bytes]:
