@@ -2,6 +2,8 @@
 #pragma once
 #include "wire.h"
 
+enum { WIDE_BUCKET = 48 }; /* In a wider one, few values are new extremes. */
+
 typedef struct { size_t high, low, bad; } Extremes;
 
 /* Of the finite values, and the first of the others. Where there is none, the start stands for it. */
@@ -10,11 +12,12 @@ HOT Extremes extremes_in(const uint8_t *line, size_t start, size_t stop) {
     double highest = -INFINITY, lowest = INFINITY;
     for (size_t at = start, broken = 0; at < stop; at++) {
         double value = as_double(load64(line + 8 * at));
+        if (stop - start > WIDE_BUCKET && value <= highest && value >= lowest) continue;
         if (!isfinite(value)) {
             if (!broken++) found.bad = at;
             continue;
         }
-        /* With no branch, which noise would defeat. */
+        /* With no branch, which noise would defeat in a narrow bucket. */
         found.high ^= (found.high ^ at) & -(size_t)(value > highest), found.low ^= (found.low ^ at) & -(size_t)(value < lowest);
         highest = value > highest ? value : highest, lowest = value < lowest ? value : lowest;
     }

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def extremes(values: bytes, smoothed: bytes, most: int, /) -> bytes:
-    """From float64 to int64. `smoothed` may be empty."""
-    lines = [np.frombuffer(line) for line in (values, smoothed) if line]
-    count, finite = len(lines[0]), np.isfinite(lines[0])
+def extremes(values: NDArray[np.float64], smoothed: NDArray[np.float64], most: int, /) -> bytes:
+    """Positions as int64. The lines are contiguous, and `smoothed` may be empty."""
+    lines = [line for line in (values, smoothed) if len(line)]
+    count, finite = len(values), np.isfinite(values)
     width = -(-count // max(1, most // (2 + 2 * len(lines) + (not finite.all()))))
     starts = np.arange(0, count, width)
     ranked: list[Any] = [

@@ -63,6 +63,6 @@ def extremes(values: Values, max_points: int, smoothed: Values | None = None) ->
     if len(values) <= max_points:
         return np.arange(len(values))
     raw, smooth = (
-        np.asarray(line, float).tobytes() for line in (values, () if smoothed is None else smoothed)
+        np.ascontiguousarray(line, float) for line in (values, () if smoothed is None else smoothed)
     )
     return np.frombuffer(scanning.extremes(raw, smooth, max_points), np.int64)

@@ -263,6 +263,10 @@ def test_both_write_the_same_summaries(count, style):
 
 @given(st.lists(st.tuples(st.floats() | st.integers(0, 2), st.floats()), min_size=1, max_size=60), st.data())
 def test_both_pick_the_same_extremes(pairs, data):
-    values, smoothed = (line.tobytes() for line in np.array(pairs, float).T)
-    arguments = values, data.draw(st.sampled_from([smoothed, b""])), data.draw(st.integers(1, len(pairs)))
+    values, smoothed = np.tile(np.array(pairs, float).T, data.draw(st.sampled_from([1, 9]))).copy()
+    arguments = (
+        values,
+        data.draw(st.sampled_from([smoothed, np.empty(0)])),
+        data.draw(st.integers(1, len(pairs))),
+    )
     assert _scanner.extremes(*arguments) == python_extremes.extremes(*arguments)
