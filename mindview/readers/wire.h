@@ -102,8 +102,8 @@ static inline bool tensor_number(Span tensor, double *number) {
         if (f.number == (uint64_t)list && f.type == type) bits = f.integer, count++;
         if (f.type != BYTES) continue;
         if (f.number == 4) content = f.bytes;
-        while (f.number == 2 && next_field(&f.bytes, &dim))
-            if (dim.number == 2 && dim.type == BYTES && last_varint(dim.bytes, 1) != 1) return false;
+        while (f.number == 2 && f.bytes.size)
+            if (!next_field(&f.bytes, &dim) || (dim.number == 2 && dim.type == BYTES && last_varint(dim.bytes, 1) != 1)) return false;
         for (; f.number == (uint64_t)list && f.bytes.size; count++)
             if (!read_number(&f.bytes, type, &bits)) return false;
     }

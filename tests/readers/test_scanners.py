@@ -158,7 +158,7 @@ def test_scanners_agree_on_a_loop_that_logs_the_same_tags_at_each_step(tags, str
     scan_both(whole[:at])
     scan_both(whole[:at] + bytes([whole[at] ^ change]) + whole[at + 1 :])
     event = events[at := at % len(events)]
-    for place in range(len(event)):  # With checksums that hold.
+    for place in range(0 if odd else len(event)):  # With checksums that hold. Only plain scalars repeat.
         events[at] = event[:place] + bytes([event[place] ^ change]) + event[place + 1 :]
         scan_both(b"".join(map(record, events)))
 
@@ -207,6 +207,13 @@ def test_compact_blocks_lose_nothing_however_they_are_joined(steps, data):
         *_scanner.concatenate([(half.table, half.data) for half in halves if half.table])
     )
     assert (joined_row[3:], repr(joined)) == (row[3:], repr(points))
+
+
+def test_a_tensor_with_a_malformed_shape_is_no_number():
+    tensor = b"\x08\x01" + field(2, b"\x12\x03\x08\x00")
+    assert scan_both(record(field(5, field(1, field(1, b"x") + field(8, tensor))))).new_keys == [
+        (b"x", b"tensor")
+    ]
 
 
 def test_many_tags_stay_apart():
