@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from mindview.loading.other_process import OtherProcess
+from mindview.loading.other_process import in_other_process
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import BATCH_SECONDS
@@ -33,7 +33,7 @@ class HeadStart:
     """The first process to ask gets the searches. A worker that replaces it makes its own."""
 
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
-        self._news = iter(OtherProcess(functools.partial(_search_and_index, sources, index_folder)))
+        self._news = in_other_process(functools.partial(_search_and_index, sources, index_folder))
 
     def searches(self) -> Searches:
         return next(self._news, {})

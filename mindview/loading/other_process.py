@@ -3,8 +3,8 @@
 import gc
 import os
 import pickle
-from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, BinaryIO, TypeVar
 
 from mindview.errors import MindViewError
 
@@ -23,33 +23,33 @@ def _detach(work: Callable[[], None]) -> None:
     os.waitpid(child, 0)
 
 
-class OtherProcess(Generic[T]):
-    """It sends each value that `work` yields. Once nobody is left to receive them, that ends it."""
+def in_other_process(work: Callable[[], Iterable[T]]) -> Iterator[T]:
+    """Start it now, and give the values that it yields. Once nobody is left to receive them, that ends it."""
 
-    def __init__(self, work: Callable[[], Iterator[T]]) -> None:
-        def send() -> None:
-            os.close(reading)
-            with open(writing, "wb") as stream:
-                try:
-                    for value in work():
-                        pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
-                        stream.flush()
-                except MindViewError as error:
-                    pickle.dump(error, stream)
+    def send() -> None:
+        os.close(reading)
+        with open(writing, "wb") as stream:
+            try:
+                for value in work():
+                    pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
+                    stream.flush()
+            except MindViewError as error:
+                pickle.dump(error, stream)
 
-        reading, writing = os.pipe()
-        _detach(send)
-        os.close(writing)
-        self._stream = open(reading, "rb")  # noqa: SIM115
+    reading, writing = os.pipe()
+    _detach(send)
+    os.close(writing)
+    return _received(open(reading, "rb"))
 
-    def __iter__(self) -> Iterator[T]:
-        """Raises its MindViewError. It ends early after a crash, or if another process has taken values."""
-        with self._stream:
-            while True:
-                try:
-                    value: T | MindViewError = pickle.load(self._stream)
-                except (EOFError, ValueError, pickle.UnpicklingError):
-                    return
-                if isinstance(value, MindViewError):
-                    raise value
-                yield value
+
+def _received(stream: BinaryIO) -> Iterator[Any]:
+    """Raises its MindViewError. It ends early after a crash, or if another process has taken values."""
+    with stream:
+        while True:
+            try:
+                value = pickle.load(stream)
+            except (EOFError, ValueError, pickle.UnpicklingError):
+                return
+            if isinstance(value, MindViewError):
+                raise value
+            yield value

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from mindview.errors import BadInput, NotFound, NotReady
 from mindview.loading.head_start import HeadStart
-from mindview.loading.other_process import OtherProcess
+from mindview.loading.other_process import in_other_process
 from mindview.logs.folder import Location, Logs, location_of, open_sources
 from mindview.logs.indexing import build_index
 from mindview.readers.scanning import COMPILED
@@ -25,7 +25,7 @@ def open_after_fork(
     """Check the folder now, and give the function that opens it in the child of the next fork."""
     check = functools.partial(open_sources, logdir, **options)
     # A process that has made a connection cannot safely fork on macOS.
-    sources = next(iter(OtherProcess(lambda: iter([check()]))), None) if "://" in str(logdir) else check()
+    sources = next(in_other_process(lambda: [check()]), None) if "://" in str(logdir) else check()
     if sources is None:
         raise BadInput("Checking the log folder failed.")
     place = Workspace.at(workspace)
