@@ -227,17 +227,17 @@ static bool add_slots(Scanner *s, size_t start, size_t end, size_t first_point) 
 
 /* Read the rounds at `position` that repeat the one before it, and return the position after them. */
 static size_t read_rounds(Scanner *s, size_t start, size_t first_point, size_t position, size_t size) {
-    const uint8_t *model = s->buffer + start, *round = s->buffer + position;
-    Stretch stretch = {round, position - start, 0, s->points.count - first_point, 1, s->points.count};
-    if (stretch.size > MAX_ROUND || stretch.size > size - position || size > UINT32_MAX || memcmp(round, model, HEADER)) return position;
+    const uint8_t *model = s->buffer + start;
+    Stretch stretch = {s->buffer + position, position - start, 0, s->points.count - first_point, 1, s->points.count};
+    if (stretch.size > MAX_ROUND || stretch.size > size - position || size > UINT32_MAX || memcmp(stretch.start, model, HEADER)) return position;
     while (model[STEP_AT + stretch.step_size - 1] >= 128) stretch.step_size++;
     while (s->mask.capacity < stretch.size && grow(s, &s->mask.items, &s->mask.capacity, 1)) {}
     size_t first_slot = s->round_slots.count;
     Block steps = EMPTY_BLOCK;
     if (stretch.step_size <= 8 && !s->out_of_memory && add_slots(s, start, position, first_point)) {
         write_mask(&stretch, model, s->round_slots.items + first_slot, s->mask.items);
-        for (; size - position >= stretch.size && repeats(&stretch, round, model, s->mask.items); round += stretch.size)
-            measure_point(&steps, (Point){.step = step_of(round, stretch.step_size)}), position += stretch.size;
+        for (; size - position >= stretch.size && repeats(&stretch, s->buffer + position, model, s->mask.items); position += stretch.size)
+            measure_point(&steps, (Point){.step = step_of(s->buffer + position, stretch.step_size)});
     }
     if ((stretch.rounds = steps.row.count) && PUSH(s, s->stretches, stretch))
         for (size_t index = first_slot; index < s->round_slots.count; index++)

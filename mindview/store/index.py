@@ -146,7 +146,7 @@ class Index:
             catalog, columns = self._files
             decode = msgspec.msgpack.Decoder(_Entry).decode
             with self._or_memory():
-                start, size = self._loaded_bytes * only_new, os.fstat(catalog.number).st_size
+                start, size = self._loaded_bytes if only_new else 0, os.fstat(catalog.number).st_size
                 records = Records(os.pread(catalog.number, max(0, size - start), start))
                 available = os.fstat(columns.number).st_size
                 for _, _, payload in records:
