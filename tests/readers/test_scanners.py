@@ -158,7 +158,8 @@ def test_scanners_agree_on_a_loop_that_logs_the_same_tags_at_each_step(tags, str
     scan_both(whole[:at])
     scan_both(whole[:at] + bytes([whole[at] ^ change]) + whole[at + 1 :])
     event = events[at := at % len(events)]
-    for place in range(0 if odd else len(event)):  # With checksums that hold. Only plain scalars repeat.
+    # With checksums that hold. Not in odd values: the scanners can disagree on a malformed tensor.
+    for place in range(0 if odd else len(event)):
         events[at] = event[:place] + bytes([event[place] ^ change]) + event[place + 1 :]
         scan_both(b"".join(map(record, events)))
 
