@@ -5,11 +5,14 @@
 
 #define APART static __attribute__((noinline)) /* Inlined, its loops would run out of registers. */
 
-enum { HEADER = 12, FOOTER = 4, TIME_AT = HEADER + 1, STEP_AT = HEADER + 10, TILE_BYTES = 1 << 17 };
+enum { HEADER = 12, FOOTER = 4, TIME_AT = HEADER + 1, STEP_AT = HEADER + 10, TILE_BYTES = 1 << 14 };
 
 /* One plain scalar of a round, with the offsets of its record and its value from the round's start. */
 typedef struct { uint32_t series, record, value; } Slot;
 typedef struct { const uint8_t *start; size_t size, rounds, slots, step_size, points_before; } Stretch;
+
+/* A window is larger than a core's own cache. The place may lie past the buffer's end. */
+HOT void prefetch(const uint8_t *from, size_t ahead) { __builtin_prefetch((const void *)((uintptr_t)from + ahead)); }
 
 HOT uint64_t step_bytes(const uint8_t *record, size_t size) { return load64(record + STEP_AT) & ~(uint64_t)0 >> (64 - 8 * size); }
 
@@ -38,6 +41,7 @@ APART bool repeats(const Stretch *stretch, const uint8_t *round, const uint8_t *
     uint64_t step = step_bytes(round, stretch->step_size), wrong = 0;
     for (size_t at = 0, length; at < stretch->size; at += HEADER + length + FOOTER) {
         length = load64(model + at);
+        prefetch(round + at, TILE_BYTES / 2);
         wrong |= masked_crc(round + at + HEADER, length) ^ load32(round + at + HEADER + length);
         wrong |= step_bytes(round + at, stretch->step_size) ^ step;
     }
@@ -54,7 +58,9 @@ HOT void measure_stretch(Block *block, const Block *steps) {
 
 APART void write_slot(Block *block, uint8_t *data, Stretch stretch, Slot slot) {
     Block own = *block; /* Which can stay in registers. */
+    size_t ahead = stretch.rounds * stretch.size; /* To the same place in the next tile. */
     for (const uint8_t *round = stretch.start; stretch.rounds--; round += stretch.size) {
+        prefetch(round + slot.record, ahead);
         int64_t step = own.row.even ? 0 : step_of(round, stretch.step_size);
         double time = as_double(load64(round + slot.record + TIME_AT)), value = as_float(load32(round + slot.value));
         write_point(&own, data, (Point){.step = step, .wall_time = time, .value = value});
