@@ -38,7 +38,7 @@ class Candidate(Struct, gc=False, array_like=True):
 
 
 def among(source: Source, folder: str, names: list[str], earlier: list[Candidate]) -> list[Candidate]:
-    known = {(each.file.path, each.file.format): each for each in earlier}
+    known = {(each.file.path, each.file.format): each for each in earlier} if earlier else {}
     found: list[Candidate] = []
     taken: set[str] = set()
     likely = [name for name in names if not name.endswith(BULK)] if len(names) > MAX_MISSES else names
@@ -50,7 +50,9 @@ def among(source: Source, folder: str, names: list[str], earlier: list[Candidate
             continue
         run = valid_unicode(home[len(source.location.rstrip("/")) + 1 :]) or "."
         misses, skipped = 0 if taken.isdisjoint(fitting) else -math.inf, None
-        for name in sorted(name for name in fitting if name not in taken and not PASSED_OVER(name)):
+        for name in sorted(fitting):
+            if name in taken or PASSED_OVER(name):
+                continue
             path = f"{folder}/{name}"
             each = known.get((path, row.name)) or _unseen(run, path[len(home) + 1 :], path, row)
             if misses >= MAX_MISSES:
@@ -67,6 +69,8 @@ def among(source: Source, folder: str, names: list[str], earlier: list[Candidate
             misses += -math.inf if judged.verdict is True else 1
         if skipped:
             found.append(Candidate(run, skipped.file, DATA_SET))
+    if len(found) == len(taken):
+        return found
     return [each for each in found if each.verdict is True or each.file.path[len(folder) + 1 :] not in taken]
 
 

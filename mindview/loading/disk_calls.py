@@ -4,7 +4,9 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 PATIENCE_SECONDS = 0.5
 # While one call hangs, the next that is slow is likely to hang too. After so many, its whole disk is avoided.
@@ -12,7 +14,7 @@ SHORT_PATIENCE_SECONDS = 0.1
 MAX_LEFT_PER_DISK = 8
 
 
-class DiskCall(NamedTuple):
+class DiskCall(Struct, gc=False):
     name: str  # Of what it looks at. Nothing at or below that is touched while the call is out.
     disk: Hashable
     make: Callable[[], Any]

@@ -129,8 +129,9 @@ def _read_entries(source: Source, folder: Folder, known: Folder) -> None:
         folder.children = _searched(folder, children)
     if files := files + links:
         folder.candidates = candidates.among(source, folder.path.rstrip("/"), files, known.candidates)
-    has_logs = any(each.verdict is True for each in folder.candidates)
-    if len(files) > MANY and not (has_logs or folder.children or source.remote):
+    if len(files) <= MANY or folder.children or source.remote:
+        return
+    if not any(each.verdict is True for each in folder.candidates):
         folder.trusted_until = time.time() + DATA_SET_SECONDS
 
 

@@ -1,6 +1,7 @@
 """Sort the files that a search has found into runs."""
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
@@ -39,12 +40,20 @@ def files_by_folder(found: Iterable[Candidate]) -> dict[str, Files]:
     return {name: tuple(files) for name, files in own.items()}
 
 
+def is_plain(files: Files) -> bool:
+    """Whether a folder's files are one log that makes a run unopened, as in most large sweeps."""
+    return len(files) == 1 and _is_plain(files[0].format)
+
+
+@functools.cache
+def _is_plain(format: str) -> bool:
+    return FORMATS[format].makes_a_run and _takes_all(FORMATS[format].reader)
+
+
 def group(source: Source, name: str, files: Files, earlier: Group) -> Group:
     """The folder's own run, if its files make one, and those that its formats put below it."""
     runs: dict[str, list[SourceFile]] = {}
     problem, settled = "", not any(map(SourceFile.changed_within, files))
-    if len(files) == 1 and _takes_all((row := FORMATS[files[0].format]).reader):  # As in most large sweeps.
-        return Group(files if settled else (), {name: files} if row.makes_a_run else {})
     for format in dict.fromkeys(file.format for file in files):
         own = [file for file in files if file.format == format]
         try:

@@ -10,13 +10,14 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from mindview.loading.other_process import in_other_process
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import BATCH_SECONDS
 from mindview.loading.search import Search
-from mindview.loading.sources import Source
+from mindview.loading.sources import Source, below
 from mindview.loading.watcher import FoundRun, newest_first
 from mindview.store.chunks import LogState
 from mindview.store.index import Index
@@ -36,14 +37,15 @@ class HeadStart:
         self._news = in_other_process(functools.partial(_search_and_index, sources, index_folder))
 
     def searches(self) -> Searches:
-        return next(self._news, {})
+        """None are given if the other process could not hand them over."""
+        return news if isinstance(news := next(self._news, None), dict) else {}
 
-    def saves(self) -> Iterator[object]:
-        """After the searches, this yields whenever the other process has added to the index."""
+    def saves(self) -> Iterator[list[str]]:
+        """After the searches, the names of runs as the other process adds them to the index."""
         return self._news
 
 
-def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iterator[Searches]:
+def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iterator[Any]:
     for output in 1, 2:  # Should a disk hang, whoever reads the server's output must not wait for us.
         os.dup2(os.open(os.devnull, os.O_WRONLY), output)
     searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
@@ -60,18 +62,25 @@ def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iter
         yield from _index_oldest(searches, index)
 
 
-def _index_oldest(searches: Searches, index: Index) -> Iterator[Searches]:
+def _index_oldest(searches: Searches, index: Index) -> Iterator[list[str]]:
     found = (
-        FoundRun(name, each.source, files) for each in searches.values() for name, files in each.runs.items()
+        FoundRun(below(prefix, name), search.source, files)
+        for prefix, search in searches.items()
+        for name, files in search.runs.items()
     )
     left = newest_first(run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part)
     saver = Saver(index)
+    saved = saver.saved
     while left and not index.failure:
-        due, batch = time.monotonic() + BATCH_SECONDS, list[LogState]()
+        due, batch, names = time.monotonic() + BATCH_SECONDS, list[LogState](), []
         while left and (not batch or time.monotonic() < due):
-            run = left.pop()
-            if not all(file.key in saver.saved for file in run.files):
-                batch += RunLoader(run, {}, index, lambda _: None).read_logs()
+            if (run := left.pop()).files[0].key not in saved:
+                batch += RunLoader(run, {}, index, _ignore).read_logs()
+                names.append(run.name)
         saver.save_logs(batch)
-        yield {}
+        yield names
         saver.catch_up()
+
+
+def _ignore(_: object) -> None:
+    pass

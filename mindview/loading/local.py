@@ -9,6 +9,12 @@ from mindview.errors import BadInput
 from mindview.loading.sources import OUTSIDE, Entries, ReadInto
 
 
+def _pread_and_copy(descriptor: int, views: list[memoryview], offset: int) -> int:
+    content = os.pread(descriptor, len(views[0]), offset)
+    views[0][: len(content)] = content
+    return len(content)
+
+
 class _File:
     def __init__(self, path: str) -> None:
         # Without O_NONBLOCK, a pipe that has taken the file's place would block for ever.
@@ -22,17 +28,11 @@ class _File:
 
     def _read_into(self, view: memoryview, offset: int) -> int:
         """Threads may read at once, so the descriptor's own position is not used."""
-        done = 0
-        while done < len(view) and (count := self._read_some(view[done:], offset + done)):
+        preadv = getattr(os, "preadv", _pread_and_copy)  # Some builds of Python for macOS lack it.
+        done, size = 0, len(view)
+        while done < size and (count := preadv(self._descriptor, [view[done:]], offset + done)):
             done += count
         return done
-
-    def _read_some(self, view: memoryview, offset: int) -> int:
-        if hasattr(os, "preadv"):  # Some builds of Python for macOS lack it.
-            return os.preadv(self._descriptor, [view], offset)
-        content = os.pread(self._descriptor, len(view), offset)
-        view[: len(content)] = content
-        return len(content)
 
 
 class LocalSource:
@@ -58,7 +58,8 @@ class LocalSource:
         return os.stat(path)
 
     def entries(self, folder: str) -> Entries:
-        found = files, folders, links = Entries([], [], [])
+        found: Entries = [], [], []
+        files, folders, links = found
         with os.scandir(folder) as entries:
             for entry in entries:
                 if not entry.is_symlink():
@@ -68,7 +69,7 @@ class LocalSource:
         return found
 
     def open(self, path: str) -> _File:
-        if f"{path}/".startswith(self.hanging):
+        if self.hanging and f"{path}/".startswith(self.hanging):
             raise TimeoutError(errno.ETIMEDOUT, "its disk does not answer")
         return _File(path)
 

@@ -39,21 +39,20 @@ def read_on(log: LogState, file: OpenFile, reader: Reader, index: Index) -> Iter
 
 def _extend(log: LogState, batch: Batch, file: OpenFile, index: Index) -> LogState:
     points = batch.points if isinstance(batch.points, Packed) else _pack(batch.points, log.keys)
-    kept, probes = batch.faults[: MAX_FAULTS - len(log.faults)], log.probes
-    if batch.end > log.end:
-        head = probes[0] if log.end >= PROBE_BYTES else file.probe(0, min(PROBE_BYTES, batch.end))
-        tail = file.probe(max(head[1], batch.end - PROBE_BYTES), batch.end)
-        damaged = (
-            file.probe(start, min(end, start + PROBE_BYTES)) for start, end, _ in kept if start is not None
-        )
-        probes = head, tail, *probes[2:], *damaged
+    faults = log.faults + tuple(batch.faults[: MAX_FAULTS - len(log.faults)]) if batch.faults else log.faults
+    probes, end = log.probes, batch.end
+    if end > log.end:
+        head = probes[0] if log.end >= PROBE_BYTES else file.probe(0, min(PROBE_BYTES, end))
+        probes = (head, file.probe(max(head[1], end - PROBE_BYTES), end), *probes[2:])
+        for start, stop, _ in faults[len(log.faults) :]:
+            probes += () if start is None else (file.probe(start, min(stop, start + PROBE_BYTES)),)
     return LogState(
         log.file,
-        batch.end,
+        end,
         log.keys + tuple(points.new_keys),
         _with_points(log.chunks, points, index),
         probes,
-        log.faults + tuple(kept),
+        faults,
         log.fault_count + len(batch.faults),
         batch.tail_fault,
         log.state if batch.state is None else batch.state,
@@ -71,10 +70,9 @@ def _pack(points: Mapping[Key, Series], known: tuple[RawKey, ...]) -> Packed:
 
 def _with_points(chunks: tuple[Chunk, ...], points: Packed, index: Index) -> tuple[Chunk, ...]:
     """A growing log's few new points gather in one chunk in memory, until that is worth writing."""
-    _, table, data, restart = points
-    if not data and restart is None:
+    if not points.data and points.restart is None:
         return chunks
-    chunk = Chunk(table, restart, len(data), data)
+    chunk = Chunk(points.table, points.restart, len(points.data), points.data)
     last = chunks[-1] if chunks else None
     if last and isinstance(last.data, bytes) and not chunk.restart and not last.is_full:
         chunks, chunk = chunks[:-1], joined([last, chunk])

@@ -53,7 +53,8 @@ class OpenFile:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if opened := self.__dict__.pop("_opened", None):
+        if opened := self._opened:
+            self._opened = None
             opened[0].__exit__(None, None, None)
 
     def _read_into(self, view: memoryview, offset: int) -> int:

@@ -173,8 +173,9 @@ class LoaderPool:
             self.listed.set()
 
     def _catch_up(self, head_start: HeadStart) -> None:
-        for _ in head_start.saves():
+        for names in head_start.saves():
             self._saver.catch_up()
+            self._schedule.put_first(names)  # So that both processes end together.
 
     def _describe(self, failure: str = "") -> None:
         texts = failure, self.index.failure, *self._cap.warnings

@@ -1,11 +1,10 @@
 """Take a batch of runs through loading and saving, and hand them to the requests."""
 
-import contextlib
 import copy
 import logging
 import threading
 import time
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 
 from mindview.loading.run_loader import RunLoader, Stopped
 from mindview.loading.saver import Saver
@@ -40,20 +39,27 @@ class Publisher:
         loaded: list[tuple[RunLoader, Run]] = []
         for found in batch:
             if previous := self.data.get(found.name):  # Else it has been deleted.
-                with self._or_warning([found.name]):
+                try:
                     loader = self._loader(found, previous, from_scratch, announce=not loaded)
                     loaded.append((loader, loader.load()))
+                except (Stopped, Exception) as error:
+                    self._fail([found.name], error)
         loaded = [each for each in loaded if each[1].name in own]  # The others were handed on during a stall.
-        with self._or_warning([run.name for _, run in loaded]):
-            saved = self.saver.save([run for _, run in loaded])
-            for (loader, run), logs in zip(loaded, saved, strict=True):
-                run.logs = logs
-                if loader.look_again:
-                    self._again[run.name] = time.monotonic() + RETRY_FACTOR * loader.wasted_seconds
-                previous, renews = self.data.get(run.name), run.name in self._renewing
-                self._renewing.discard(run.name)
-                if previous and (renews or previous.state != "CACHED" or not run.holds_the_same_as(previous)):
-                    self.data.update(run, rewritten=renews or loader.rewritten or _lost_a_file(previous, run))
+        try:
+            self._save_and_publish(loaded)
+        except Exception as error:
+            self._fail([run.name for _, run in loaded], error)
+
+    def _save_and_publish(self, loaded: list[tuple[RunLoader, Run]]) -> None:
+        saved = self.saver.save([run for _, run in loaded])
+        for (loader, run), logs in zip(loaded, saved, strict=True):
+            run.logs = logs
+            if loader.look_again:
+                self._again[run.name] = time.monotonic() + RETRY_FACTOR * loader.wasted_seconds
+            previous, renews = self.data.get(run.name), run.name in self._renewing
+            self._renewing.discard(run.name)
+            if previous and (renews or previous.state != "CACHED" or not run.holds_the_same_as(previous)):
+                self.data.update(run, rewritten=renews or loader.rewritten or _lost_a_file(previous, run))
 
     def renew_soon(self, name: str) -> None:
         """Have the run published anew, so that what was derived from it is derived again."""
@@ -79,27 +85,23 @@ class Publisher:
             self.data.update(run)
 
     def _loader(self, found: FoundRun, previous: Run, from_scratch: bool, *, announce: bool) -> RunLoader:
-        first_time = previous.state != "CACHED"
-        if first_time and announce:
+        if announce and previous.state != "CACHED":
             self.data.update(Run(found.name, found.files, "CACHING"))
-
-        def progress(partial: Run) -> None:
-            if self.stopping.is_set():
-                raise Stopped
-            if first_time:
-                self.data.update(partial)
-
-        known = {log.file.key: log for log in previous.logs} or self.saver.saved
+        progress = self._check_stop if previous.state == "CACHED" else self._show_partial
+        known = {log.file.key: log for log in previous.logs} if previous.logs else self.saver.saved
         return RunLoader(found, {} if from_scratch else known, self.saver.index, progress, previous)
 
-    @contextlib.contextmanager
-    def _or_warning(self, names: list[str]) -> Iterator[None]:
-        try:
-            yield
-        except Stopped:
-            pass
-        except Exception as error:
-            logger.exception("Updating %s failed.", ", ".join(names))
+    def _check_stop(self, _: Run) -> None:
+        if self.stopping.is_set():
+            raise Stopped
+
+    def _show_partial(self, run: Run) -> None:
+        self._check_stop(run)
+        self.data.update(run)
+
+    def _fail(self, names: list[str], error: BaseException) -> None:
+        if not isinstance(error, Stopped):
+            logger.error("Updating %s failed.", ", ".join(names), exc_info=error)
             for name in names:
                 self._again[name] = 0
                 self.warn(name, f"Updating this run failed with {error!r}. It is tried again.")

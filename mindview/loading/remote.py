@@ -104,14 +104,15 @@ class RemoteSource:
                 self._listed[folder] = {name: info for info in infos if (name := self._name(info, key))}
 
         self._connection.ask(list_folder)
-        found = Entries([], [], [])
+        found: Entries = [], [], []
+        files, folders, links = found
         # With no inodes to tell a loop by, links are followed only one deep.
         below_a_link = f"{folder}/".startswith(tuple(self._links))
         for name, info in self._listed.get(folder, {}).items():
             if info["type"] != "link":
-                (found.folders if info["type"] == "directory" else found.files).append(name)
+                (folders if info["type"] == "directory" else files).append(name)
             elif not below_a_link:
-                found.links.append(name)
+                links.append(name)
                 self._links.add(f"{folder}/{name}/")
         return found
 

@@ -52,7 +52,11 @@ class RunLoader:
     def read_logs(self) -> list[LogState]:
         """All that the index keeps of the run."""
         for file in self.found.files:
-            known, started = self.known.get(file.key), time.thread_time()
+            known = self.known.get(file.key)
+            if known and known.file == file and not file.changed_within(10):
+                self._logs.append(known)
+                continue
+            started = time.thread_time()
             try:
                 self._logs.append(
                     self._read(file, known if known and known.file.format == file.format else None)
@@ -76,17 +80,17 @@ class RunLoader:
         self._problems.append(Problem(self.found.name, file.name, None, cannot_read(file.name, error)))
 
     def _run(self, state: CacheState, logs: list[LogState]) -> Run:
-        name = self.found.name
-        problems = [problem for log in logs for problem in log_file.problems_of(name, log)]
-        self._previous = Run(name, self.found.files, state, logs, self._problems + problems, self._previous)
+        name, problems = self.found.name, self._problems
+        for log in logs:
+            if log.fault_count or log.tail_fault:
+                problems = [*problems, *log_file.problems_of(name, log)]
+        self._previous = Run(name, self.found.files, state, logs, problems, self._previous)
         return self._previous
 
     def _read(self, listed: SourceFile, known: LogState | None) -> LogState:
         # A file changed just now can change again within the same tick of its clock, so its probes are
         # checked until a poll after that has passed.
         self.look_again |= listed.changed_within()
-        if known and known.file == listed and not listed.changed_within(10):
-            return known
         reader = FORMATS[listed.format].reader
         with OpenFile(self.found.source, listed) as file:
             if known and not log_file.can_go_on(known, file, reader):

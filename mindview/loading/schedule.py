@@ -26,7 +26,8 @@ class Schedule:
     def __init__(self, work: Work, threads: int) -> None:
         self._work, self._threads = work, threads
         self._executor = ThreadPoolExecutor(threads + MAX_STALLED, "loader")
-        self._changed = threading.Condition()  # Guards the fields below.
+        self._lock = threading.RLock()  # Guards the fields below.
+        self._changed = threading.Condition(self._lock)
         self._queue: OrderedDict[str, FoundRun] = OrderedDict()
         self._active: set[str] = set()
         self._batches: dict[int, dict[str, FoundRun]] = {}  # By thread.
@@ -36,22 +37,23 @@ class Schedule:
 
     def add(self, runs: Iterable[FoundRun], removed: Iterable[str]) -> None:
         runs = newest_first(runs)
-        with self._changed:
+        with self._lock:
             for name in removed:
                 self._queue.pop(name, None)
-            self._queue.update((run.name, run) for run in runs)
+            for run in runs:
+                self._queue[run.name] = run
             self._start_workers()
 
     def put_first(self, names: Iterable[str]) -> None:
         if self._queue:
-            with self._changed:
+            with self._lock:
                 for name in reversed([name for name in names if name in self._queue]):
                     self._queue.move_to_end(name, last=False)
 
     def work_around_stalls(self) -> dict[str, float]:
         """Give a stalled worker's other runs to a stand-in. Returns how long each stalled run has waited."""
         waits = {}
-        with self._changed:
+        with self._lock:
             for thread, batch in self._batches.items():
                 *others, last = batch
                 if (seconds := seconds_waited(thread)) < STALL_SECONDS or batch[last].source.remote:
@@ -69,7 +71,7 @@ class Schedule:
     @contextlib.contextmanager
     def holding(self, name: str) -> Iterator[None]:
         """Keep the workers off a run."""
-        with self._changed:
+        with self._lock:
             stalled = name in self._stalled.values()
             if stalled or not self._changed.wait_for(lambda: name not in self._active, HOLD_SECONDS):
                 raise NotReady(f"Still reading the run {name!r}. Ask again later.")
@@ -84,19 +86,19 @@ class Schedule:
             return self.closed.is_set() or (self._active <= ignored and self._queue.keys() <= ignored)
 
         ignored = set(but_for)
-        with self._changed:
+        with self._lock:
             return self._changed.wait_for(is_idle, seconds)
 
     def close(self) -> None:
         self.closed.set()
         self._executor.shutdown(wait=False, cancel_futures=True)
-        with self._changed:
+        with self._lock:
             self._queue.clear()
             self._changed.notify_all()
 
     def _start_workers(self) -> None:
         # For small runs a second thread would only fight for the GIL.
-        large = sum(not run.is_small for run in self._queue.values())
+        large = len([run for run in self._queue.values() if not run.is_small])
         busy = min(self._workers, len(self._batches) - len(self._stalled))
         wanted = min(self._threads, busy + min(len(self._queue), 1 + large))
         while self._workers < wanted and not self.closed.is_set():
@@ -110,7 +112,7 @@ class Schedule:
             try:
                 self._work(self._batch(thread, first), batch)
             finally:
-                with self._changed:
+                with self._lock:
                     del self._batches[thread]
                     self._workers += self._stalled.pop(thread, None) is not None
                     self._release(list(batch))
@@ -124,18 +126,21 @@ class Schedule:
 
     def _take(self, thread: int, *, only_small: bool = False) -> FoundRun | None:
         """A worker that asks for any run, and gets none, has ended."""
-        with self._changed:
-            found = next((run for name, run in self._queue.items() if name not in self._active), None)
-            if found and (not only_small or found.is_small):
-                self._active.add(found.name)
-                self._batches.setdefault(thread, {})[found.name] = self._queue.pop(found.name)
+        with self._lock:
+            for name in self._queue:
+                if name in self._active:
+                    continue
+                if only_small and not self._queue[name].is_small:
+                    break
+                self._active.add(name)
+                found = self._batches.setdefault(thread, {})[name] = self._queue.pop(name)
                 return found
             if not only_small:
                 self._workers -= 1
             return None
 
     def _release(self, names: list[str]) -> None:
-        with self._changed:
+        with self._lock:
             self._active.difference_update(names)
             if any(name in self._queue for name in names):
                 self._start_workers()

@@ -9,8 +9,10 @@ import math
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from mindview.loading import folders, grouping
@@ -26,6 +28,9 @@ REMOTE_HANG_SECONDS = 120
 ROUND_SHARE = 0.01  # Of a core, for listing folders that do not seem to have changed.
 ROUND_SECONDS = 0.02  # At least this much of it can be spent in one look.
 
+_Packed = tuple[dict[str, Folder], dict[str, Group]]
+_is_followed = attrgetter("is_followed")
+
 
 class Search:
     def __init__(self, source: Source) -> None:
@@ -36,10 +41,12 @@ class Search:
         self._hang_seconds = REMOTE_HANG_SECONDS if source.remote else HANG_SECONDS
         self._calls = DiskCalls(REMOTE_HANG_SECONDS if source.remote else PATIENCE_SECONDS)
         self._folders = {source.location: Folder(".", source.location)}
+        self._plain: dict[str, Files] = {}  # Runs that need no grouping.
         self._groups: dict[str, Group] = {}
         self._due = OrderedDict.fromkeys(self._folders)  # Folders that are new, or have changed.
         self._round: deque[str] = deque()  # What is left of the current round of all folders.
-        self._followed: list[str] = []  # Folders with logs, and those above them.
+        self._followed: list[str] | None = None  # Folders with logs, and those above them.
+        self._packed = b""  # Another process's folders and groups, until a look needs them.
         self._allowance, self._looked_at = 0.0, time.monotonic()
         self._thorough = False  # Every folder below one that is due is due too.
         self._changed = True
@@ -47,13 +54,18 @@ class Search:
         self._hanging: list[str] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        """Calls that are out stay with this process, so the other makes them again."""
+        """Calls that are out stay with this process, so the other makes them again.
+
+        What pickle would be slow to copy travels packed. A name that is not UTF-8 raises UnicodeError.
+        """
         if self._calls.waiting():
             self.start_over()
-        return {**self.__dict__, "_calls": None}
+        packed = {"runs": msgpack.encode(self.runs), "_packed": msgpack.encode((self._folders, self._groups))}
+        return {**self.__dict__, "_calls": None, "_folders": {}, "_plain": {}, "_groups": {}, **packed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _calls=DiskCalls())
+        runs = msgpack.decode(state["runs"], type=dict[str, Files])
+        self.__dict__.update(state, runs=runs, _calls=DiskCalls())
 
     def is_complete(self, patience_seconds: float = 0) -> bool:
         """Whether nothing is left to list, but for folders that hang, and have for so long."""
@@ -67,6 +79,11 @@ class Search:
 
     def look(self, seconds: float = math.inf, *, follow: bool = False) -> None:
         """List what is due, for about so long. `follow` starts by looking for changes."""
+        if self._packed:
+            if not (follow or (self._due and seconds)):
+                return
+            self._folders, self._groups = msgpack.decode(self._packed, type=_Packed)
+            self._packed, self._changed = b"", True
         if follow and self.source.remote and not self._due:
             self.start_over()  # One listing of a bucket has all there is to know.
         elif follow and not self.source.remote:
@@ -86,6 +103,7 @@ class Search:
         )
 
     def _follow(self) -> Iterator[DiskCall]:
+        self._followed = self._followed or self._to_follow()
         started = time.thread_time()
         for path in self._followed:
             if folder := self._folders.get(path):
@@ -126,8 +144,10 @@ class Search:
         )
         if known.children:
             self._forget(known, set(known.children).difference(folder.children))
+        if not folder.children or (self.source.remote and folder.problem):
+            return
         ancestors = *folder.ancestors, folder.identity
-        for entry in folder.children if not (self.source.remote and folder.problem) else ():
+        for entry in folder.children:
             if not (child := self._folders.get(path := folder.path_of(entry))):
                 self._folders[path], self._due[path] = folder.child(entry), None
             elif self._thorough or child.ancestors != ancestors:  # Or a folder above it is another now.
@@ -142,8 +162,10 @@ class Search:
         self._ungrouped = self._changed or not all(group.files for group in self._groups.values())
         while self._ungrouped:  # A slow listing can come back meanwhile.
             self._ungrouped = False
-            found = (each for folder in self._folders.values() for each in folder.candidates)
-            by_folder = grouping.files_by_folder(each for each in found if each.verdict is True)
+            found = [each for folder in self._folders.values() for each in folder.candidates]
+            by_folder = grouping.files_by_folder([each for each in found if each.verdict is True])
+            self._plain = {name: files for name, files in by_folder.items() if grouping.is_plain(files)}
+            by_folder = {name: files for name, files in by_folder.items() if name not in self._plain}
             self._groups = {name: self._groups.get(name) or Group() for name in by_folder}
             self._calls.run(self._regroup(by_folder))
             self._changed = True
@@ -151,8 +173,9 @@ class Search:
         if self._changed or hanging != self._hanging:
             self._changed, self._hanging = False, hanging
             self.source.hanging = tuple(f"{path.removesuffix('/.')}/" for path in hanging)
-            self.runs = {name: files for group in self._groups.values() for name, files in group.runs.items()}
-            self.listing, self._followed = listing_of(self._folders, self._problems()), self._to_follow()
+            grouped = {name: files for group in self._groups.values() for name, files in group.runs.items()}
+            self.runs = self._plain | grouped
+            self.listing, self._followed = listing_of(self._folders, self._problems()), None
 
     def _regroup(self, by_folder: dict[str, Files]) -> Iterator[DiskCall]:
         def keep(name: str, group: Group) -> None:
@@ -176,7 +199,7 @@ class Search:
     def _to_follow(self) -> list[str]:
         followed = {self.source.location}
         for path, folder in self._folders.items():
-            if folder.problem or (folder.candidates and any(each.is_followed for each in folder.candidates)):
+            if folder.problem or any(map(_is_followed, folder.candidates)):
                 while path not in followed and path in self._folders:
                     followed.add(path)
                     path = path.rpartition("/")[0]

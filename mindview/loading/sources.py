@@ -22,10 +22,7 @@ class Status(NamedTuple):
     st_dev: int = 0
 
 
-class Entries(NamedTuple):
-    files: list[str]
-    folders: list[str]
-    links: list[str]
+Entries = tuple[list[str], list[str], list[str]]  # The names of files, of folders and of links.
 
 
 class Source(Protocol):

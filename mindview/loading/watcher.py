@@ -3,8 +3,8 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mindview.loading.search import Search
@@ -14,23 +14,24 @@ from mindview.readers.records import Listing, SourceFile
 SMALL_RUN_BYTES = 256 << 10
 
 
-class FoundRun(NamedTuple):
+class FoundRun(Struct, gc=False):
     name: str
     source: Source
     files: tuple[SourceFile, ...]
+    size: int = 0  # These three follow from the others.
+    changed_ns: int = 0
+    is_small: bool = False  # Reading it takes Python's time, not the scanner's, the disk's or the network's.
 
-    @property
-    def size(self) -> int:
-        return sum([file.size for file in self.files])
-
-    @property
-    def is_small(self) -> bool:
-        """Whether reading it takes Python's time rather than the scanner's, the disk's or the network's."""
-        return not self.source.remote and self.size <= SMALL_RUN_BYTES
+    def __post_init__(self) -> None:
+        for file in self.files:
+            self.size += file.size
+            if file.mtime_ns > self.changed_ns:
+                self.changed_ns = file.mtime_ns
+        self.is_small = self.size <= SMALL_RUN_BYTES and not self.source.remote
 
 
 def newest_first(runs: Iterable[FoundRun]) -> list[FoundRun]:
-    return sorted(runs, key=lambda run: max([file.mtime_ns for file in run.files]), reverse=True)
+    return sorted(runs, key=operator.attrgetter("changed_ns"), reverse=True)
 
 
 class SummaryWatcher:
@@ -76,7 +77,7 @@ class SummaryWatcher:
         runs = {}
         for prefix, search in self._searches.items():
             for name, files in search.runs.items():
-                name = below(prefix, name)
+                name = below(prefix, name) if prefix else name
                 runs[name] = FoundRun(name, search.source, files)
             listing = search.listing
             merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())

@@ -18,6 +18,8 @@ PAGE_POINTS = 1024
 SUMMARISED_POINTS = 512  # A shorter block is read whole.
 SUMMARY_BYTES = 224
 ROW = struct.Struct("<QIIqqdd???xI")
+_EXTENT = struct.Struct("<8xI4xqq24x")
+_RISING_AT = 48
 
 RawColumns = tuple[bytes, bytes, bytes]  # Steps as int64; wall times and values as float64.
 
@@ -56,6 +58,15 @@ EMPTY_ROW = Row(0, 0, 0, 0, -1, 0, 0, True, True, True, 0)
 def rows(table: bytes) -> Iterator[tuple[int, int, int, int, int, float, float, bool, bool, bool, int]]:
     """Plain tuples, which are several times quicker to make than Rows."""
     return ROW.iter_unpack(table)
+
+
+def extents(table: bytes) -> Iterator[tuple[int, int, int]]:
+    """Of each row only its points, and the first and last step."""
+    return _EXTENT.iter_unpack(table)
+
+
+def all_rise(table: bytes) -> bool:
+    return 0 not in table[_RISING_AT :: ROW.size]
 
 
 def row_at(table: bytes, number: int) -> Row:

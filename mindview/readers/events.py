@@ -33,6 +33,12 @@ class Events(Reader):
 
     def read(self, file: LogFile) -> Iterator[Batch]:
         name, file_size = file.listed.name, file.listed.size
+        if not file.end and 0 < file_size <= WINDOW_BYTES // 16:  # Sweeps have thousands, nearly all sound.
+            buffer, size = file.window(0, file_size)
+            found = scan(buffer, 0, size, 0, file.listed.format, ())
+            if found.end == file_size and not found.faults:
+                yield Batch(found.end, Packed(found.new_keys, found.table, found.data, found.restart))
+                return
         for position, found, *_ in _windows(file):
             faults = found.faults
             if found.end > position > file.end:  # Damage that began in an earlier window.

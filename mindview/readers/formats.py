@@ -58,8 +58,9 @@ _ROWS = (
 )
 FORMATS = {row.name: row for row in _ROWS}
 PASSED_OVER = re.compile(
-    r"^\.|\.profile-empty$|^(fingerprint|keras_metadata)\.pb$|\.(xplane|\w+_stats|overview_page)\.pb$"
-).search
+    r"\.|(fingerprint|keras_metadata)\.pb$|.*\.(profile-empty|(xplane|\w+_stats|overview_page)\.pb)$",
+    re.DOTALL,
+).match
 
 
 class Dialect(NamedTuple):

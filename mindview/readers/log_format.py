@@ -22,7 +22,7 @@ class Unfinished(Exception):
     """The file is being rewritten. What was read before is still shown, until it changes again."""
 
 
-class Packed(NamedTuple):
+class Packed(Struct, frozen=True, gc=False):
     """Points that a scanner has already put in the layout of columns.py."""
 
     new_keys: Sequence[RawKey]

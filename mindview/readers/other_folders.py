@@ -8,7 +8,9 @@ _PROFILE = re.compile(r"profiler|.*_ascend_ms$|rank_\d+$")
 
 def is_operator_dump(path: str, *, named: bool) -> bool:
     """A folder that the user `named` may also be one token of a dump."""
-    return path[-1].isdigit() and bool(_DUMP.search(re.sub(r"/\d+$", "", path) if named else path))
+    if "tensors/" not in path and "atb_dump_data/" not in path:  # It is asked of every folder.
+        return False
+    return bool(_DUMP.search(re.sub(r"/\d+$", "", path) if named else path))
 
 
 def may_be_profile(name: str) -> bool:

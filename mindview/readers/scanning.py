@@ -3,7 +3,9 @@
 import os
 from array import array
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from mindview.readers.formats import DIALECTS
 from mindview.readers.records import RawFault, RawKey
@@ -27,7 +29,7 @@ except ImportError:
 __all__ = ["COMPILED", "Scan", "concatenate", "extremes", "pack", "scan", "summarise"]
 
 
-class Scan(NamedTuple):
+class Scan(Struct, frozen=True, gc=False):
     """What one pass over a part of a log found. Offsets count from the start of the file."""
 
     end: int  # After the last good record.

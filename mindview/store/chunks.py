@@ -59,7 +59,7 @@ class Chunk(Struct, frozen=True, gc=False):
     @property
     def is_full(self) -> bool:
         # Tables stay in memory, so a file with many tags needs larger chunks.
-        return self.size >= max(FULL_BYTES, 20 * len(self.table))
+        return self.size >= FULL_BYTES and self.size >= 20 * len(self.table)
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:

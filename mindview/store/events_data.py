@@ -77,8 +77,8 @@ class EventsData:
                 self._unread.discard(name)
                 self._troubled.pop(name, None)
                 self._reported.pop(name, None)
-            self._runs.update((run.name, run) for run in runs)
-            self._unread.update(run.name for run in runs)
+            self._runs.update(new := {run.name: run for run in runs})
+            self._unread.update(new)
             self._revision += 1
 
     def update(self, run: Run, *, rewritten: bool = False) -> None:

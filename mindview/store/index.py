@@ -1,8 +1,8 @@
 """Keep a log folder's columns on disk, so that memory stays small and a restart reads only what is new.
 
-Two files are only ever appended to. `columns` holds the chunks' data. `catalog` holds checksummed records,
-each the state of one log file with the chunks that it has gained. Data goes before the record that names it,
-and every block is checked when it is read, so a crash, damage or a second writer costs a rescan at worst.
+Two files are only ever appended to. `columns` holds the chunks' data. `catalog` holds checksummed records
+of the log files' states. Data goes before the record that names it, and every block is checked when it is
+read, so a crash, damage or a second writer costs a rescan at worst.
 """
 
 import contextlib
@@ -12,48 +12,18 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
-from mindview.readers.framing import Records, frame
-from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
+from mindview.readers.framing import Records
 from mindview.retention.indexes import IN_USE_LOCK, INDEXES
+from mindview.store.catalog import entry, records_of, states_in
 from mindview.store.chunks import Chunk, Descriptor, LogState, joined
 
-VERSION = 5  # Raise it when the layout or the scanner's results change.
+VERSION = 6  # Raise it when the layout or the scanner's results change.
 JOINED_BYTES = 4 << 20
-
-
-class _Entry(msgspec.Struct, array_like=True, gc=False):
-    """A LogState as the catalog holds it."""
-
-    file: SourceFile
-    end: int
-    keys: tuple[RawKey, ...]
-    after: int | None  # The offset of the chunk that these follow, in the file's previous record.
-    chunks: list[tuple[bytes, int | None, int, int]]  # Table, restart, size, offset.
-    probes: tuple[Probe, ...]
-    faults: tuple[Fault, ...]
-    fault_count: int
-    tail_fault: Fault | None
-    state: bytes
-    facts: Facts | None
-
-
-def _record(state: LogState, recorded: Sequence[Chunk]) -> bytes:
-    """Without the chunks that are `recorded` already, or a long training's catalog would grow as a square."""
-    file, end, keys, chunks, *rest = msgspec.structs.astuple(state)
-    after = None
-    if recorded and recorded[-1].size and chunks[: len(recorded)] == recorded:
-        after, chunks = recorded[-1].offset, chunks[len(recorded) :]
-    extents = [(chunk.table, chunk.restart, chunk.size, chunk.offset) for chunk in chunks]
-    try:
-        return frame(msgspec.msgpack.encode(_Entry(file, end, keys, after, extents, *rest)))
-    except (UnicodeError, OverflowError):
-        return b""  # A path that is not UTF-8 has no place in the catalog: that log is read at each start.
 
 
 def _groups(chunks: Sequence[Chunk]) -> list[list[Chunk]]:
@@ -139,26 +109,15 @@ class Index:
     def load(self, *, only_new: bool = False) -> dict[str, LogState]:
         """The saved state of each log, by its file's key. The caller checks it against the log.
 
-        With `only_new`, of those logs that were first saved after the last call.
+        With `only_new`, of those logs that another process has first saved since the last call.
         """
         states: dict[str, LogState] = {}
         if self._files:
             catalog, columns = self._files
-            decode = msgspec.msgpack.Decoder(_Entry).decode
             with self._or_memory():
                 start, size = self._loaded_bytes if only_new else 0, os.fstat(catalog.number).st_size
                 records = Records(os.pread(catalog.number, max(0, size - start), start))
-                available = os.fstat(columns.number).st_size
-                for _, _, payload in records:
-                    with contextlib.suppress(msgspec.DecodeError, UnicodeError):
-                        file, end, keys, after, extents, *rest = msgspec.structs.astuple(decode(payload))
-                        chunks = tuple(
-                            Chunk(table, restart, size, columns, at) for table, restart, size, at in extents
-                        )
-                        earlier = states[file.key].chunks if after is not None and file.key in states else ()
-                        follows = after == (earlier[-1].offset if earlier else None)
-                        if follows and all(chunk.offset + chunk.size <= available for chunk in chunks):
-                            states[file.key] = LogState(file, end, keys, earlier + chunks, *rest)
+                states = states_in(records, columns, os.fstat(columns.number).st_size)
                 self._loaded_bytes = start + records.position
         return states
 
@@ -181,16 +140,15 @@ class Index:
     def save(self, states: Sequence[LogState], recorded: Mapping[str, LogState]) -> list[LogState]:
         """Store the states' chunks, and record them for the next start. `recorded` has the earlier ones."""
         states = [self._gathered(state) if len(state.chunks) > 1 else state for state in states]
-        stored = iter(self.store(*(chunk for state in states for chunk in state.chunks)))
-        saved = [replace(state, chunks=tuple(islice(stored, len(state.chunks)))) for state in states]
-        if saved and (files := self._files):
-            records = (
-                _record(state, earlier.chunks if (earlier := recorded.get(state.file.key)) else ())
-                for state in saved
-                if all(chunk.data is files[1] for chunk in state.chunks)
-            )
+        stored = tuple(self.store(*[chunk for state in states for chunk in state.chunks]))
+        saved, start = [], 0
+        for state in states:
+            saved.append(replace(state, chunks=stored[start : (start := start + len(state.chunks))]))
+        if saved and (files := self._files) and all(chunk.data is files[1] for chunk in stored):
+            entries = [entry(each, recorded.get(each.file.key)) for each in saved]
             with self._or_memory():
-                self._append(files[0], b"".join(records))
+                if self._append(files[0], records := records_of(entries)) == self._loaded_bytes:
+                    self._loaded_bytes += len(records)
         return saved
 
     def _gathered(self, state: LogState) -> LogState:
@@ -213,7 +171,7 @@ class Index:
             live += sum(chunk.size for chunk in state.chunks)
         if size > live * (1 + share):  # Else there is no need to measure the catalog.
             for state in states:
-                live += len(_record(replace(state, chunks=tuple(g[-1] for g in _groups(state.chunks))), ()))
+                live += len(entry(replace(state, chunks=tuple(g[-1] for g in _groups(state.chunks)))))
         self._looked_at = (size, share) if size <= live * (1 + share) else None
         return not self._looked_at
 

@@ -215,18 +215,17 @@ class Run:
 
     def _survey(self, previous: "Run | None") -> None:
         """Count the series from the tables alone. Only those whose steps ever fall are looked at closely."""
-        self._numbers, extents, irregular = survey(self.logs)
-        for key, extent in extents.items():
-            if key[1] == "scalar":
-                self._extents[key[0]] = extent
-                self.points += extent[0]
-            elif key[1] == "undecodable":
-                self._note_undecodable(key, extent[0])
-        if irregular:
+        found = survey(self.logs)
+        self._numbers, self._extents = found.numbers, found.curves
+        for count, _, _ in found.curves.values():
+            self.points += count
+        for key, count in found.undecodable.items():
+            self._note_undecodable(key, count)
+        if found.irregular:
             from mindview.store.steps import Steps
 
             self._steps = Steps(self.logs, self._numbers, previous._steps if previous else None)
-            for key in irregular:
+            for key in found.irregular:
                 self._settle(key)
 
     def _settle(self, key: Key) -> None:

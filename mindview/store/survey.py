@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from weakref import WeakValueDictionary
 
-from mindview.readers.columns import rows
+from msgspec import Struct
+
+from mindview.readers.columns import all_rise, extents, rows
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
 from mindview.readers.records import Key, RawKey
 from mindview.store.chunks import LogState
@@ -28,37 +31,59 @@ class _Series(dict[Key, list[int | None]]):
                     keys[number] = tag, next((each for each in _PLUGIN_KINDS if (tag, each) in self), kind)
             for number, key in enumerate(keys):
                 self.setdefault(key, [None] * len(logs))[position] = number
+        self.is_scalar = [kind == "scalar" for _, kind in self]
+        self.scalars = [tag for tag, _ in compress(self, self.is_scalar)]
+        raw = [key for _, keys in logs for key in keys]
+        is_usual = HPARAMS_END not in raw and all(kind != "undecodable" for _, kind in self)
+        own = (position for position, (_, keys) in enumerate(logs) if len(keys) == len(raw) == len(self))
+        self.only_log = next(own, None) if is_usual else None  # That has series, if all are usual ones.
+
+
+class Survey(Struct, gc=False):
+    numbers: Numbers
+    curves: dict[str, Extent]  # Of each scalar's writes.
+    undecodable: dict[Key, int] = {}  # How many writes.
+    irregular: list[Key] = []  # The series whose steps need a closer look.
 
 
 # Runs of one sweep have the same series, and share them. An entry goes with the last run that has it.
 _in_use: WeakValueDictionary[_FormatsAndKeys, _Series] = WeakValueDictionary()
 
 
-def _shared_series(logs: _FormatsAndKeys) -> _Series:
-    return _in_use.get(logs) or _in_use.setdefault(logs, _Series(logs))
+def survey(logs: Sequence[LogState]) -> Survey:
+    shape = tuple([(log.file.format, log.keys) for log in logs])
+    listed = _in_use.get(shape) or _in_use.setdefault(shape, _Series(shape))
+    chunks = () if listed.only_log is None else logs[listed.only_log].chunks
+    if len(chunks) == 1 and all_rise(table := chunks[0].table):  # As in each of a sweep's thousands of runs.
+        own = zip(listed.scalars, compress(extents(table), listed.is_scalar), strict=False)
+        return Survey(listed, {tag: extent for tag, extent in own if extent[0]})
+    return _survey_chunks(logs, listed)
 
 
-def survey(logs: Sequence[LogState]) -> tuple[Numbers, dict[Key, Extent], list[Key]]:
-    """Also the extent of each series' writes, and those series whose steps need a closer look."""
-    listed = _shared_series(tuple([(log.file.format, log.keys) for log in logs]))
+def _survey_chunks(logs: Sequence[LogState], listed: _Series) -> Survey:
     numbers: Numbers = listed
     if len(logs) > 1 and len({log.file.format for log in logs if log.keys}) > 1:
         numbers = _without_copies(logs, numbers)
-    extents: dict[Key, Extent] = {}
+    found: dict[Key, Extent] = {}
     irregular: set[Key] = set()
     for position, (log, keys) in enumerate(zip(logs, listed.keys_by_log, strict=True)):
         has_metrics = HPARAMS_END in log.keys
         for chunk in log.chunks:
             if chunk.restart:
-                irregular.update(key for key, (_, _, last) in extents.items() if last >= chunk.restart)
+                irregular.update(key for key, (_, _, last) in found.items() if last >= chunk.restart)
             for key, row in zip(keys, rows(chunk.table), strict=False):
                 _, count, _, first, last, _, _, rising, _, _, _ = row
                 if count and numbers[key][position] is not None:
-                    points, start, end = extents.get(key) or (0, first, first - 1)
+                    points, start, end = found.get(key) or (0, first, first - 1)
                     if not rising or end >= first or (has_metrics and not first):
                         irregular.add(key)
-                    extents[key] = points + count, start, last
-    return numbers, extents, [key for key in extents if key in irregular and _is_stepped(key)]
+                    found[key] = points + count, start, last
+    return Survey(
+        numbers,
+        {tag: extent for (tag, kind), extent in found.items() if kind == "scalar"},
+        {key: extent[0] for key, extent in found.items() if key[1] == "undecodable"},
+        [key for key in found if key in irregular and _is_stepped(key)],
+    )
 
 
 def _is_stepped(key: Key) -> bool:

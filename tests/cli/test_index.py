@@ -44,16 +44,16 @@ def test_a_cluster_builds_the_same_index_though_a_worker_is_killed(
     from distributed import Client, LocalCluster
 
     def die_between_data_and_catalog(marker):
-        from mindview.store import index
+        from mindview.store import catalog
 
-        def frame(payload, frame=index.frame):
+        def frame(payload, frame=catalog.frame):
             try:
                 marker.touch(exist_ok=False)
             except FileExistsError:
                 return frame(payload)
             return os.kill(os.getpid(), signal.SIGKILL)
 
-        index.frame = frame
+        catalog.frame = frame
 
     expected = everything(load(logdir))
     forbid_scans()  # In this process only.

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from mindview.proto import tensorboard_pb2
 from mindview.readers import columns, framing, python_columns, python_extremes, python_scanner
@@ -37,7 +38,7 @@ def comparable(scan):
     series = []
     for row, points in blocks_of(scan.table, scan.data):
         series.append(repr((row._replace(crc=0), points)))
-    return scan._replace(table=series, data=None)
+    return replace(scan, table=series, data=None)
 
 
 def scan_both(data, fmt="tensorboard", start=0, base=0, known=()):
