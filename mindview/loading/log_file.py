@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.readers import scanning
+from mindview.readers.framing import crc32c
 from mindview.readers.log_format import PROBE_BYTES, Batch, Packed, Reader, Series
 from mindview.readers.records import Key, Problem, RawKey
 from mindview.store.chunks import Chunk, LogState, joined
 from mindview.store.index import Index
 
+WHOLE_BYTES = 256 << 10
 MAX_FAULTS = 20  # Per file; further ones are only counted.
 
 
@@ -21,6 +23,20 @@ def can_go_on(log: LogState, file: OpenFile, reader: Reader) -> bool:
         return now.inode == then.inode
     grew = reader.changes == "appended" and now.inode == then.inode and now.size > then.size
     return (grew or now == then) and file.has(log.probes)
+
+
+def read_whole(file: OpenFile, reader: Reader) -> LogState | None:
+    """A small log in one step, if it is sound and its format has that short cut. Sweeps have thousands."""
+    listed = file.listed
+    if type(reader).read_whole is Reader.read_whole or not 0 < listed.size <= WHOLE_BYTES:
+        return None
+    content, size = file.window(0, listed.size)
+    if size < listed.size or not (points := reader.read_whole(content, size, listed.format)):
+        return None
+    head = bytes(content[: min(PROBE_BYTES, size)])
+    tail = bytes(content[max(len(head), size - PROBE_BYTES) : size])
+    probes = (0, len(head), crc32c(head)), (size - len(tail), len(tail), crc32c(tail))
+    return LogState(listed, size, tuple(points.new_keys), _chunk_of(points), probes)
 
 
 def read_on(log: LogState, file: OpenFile, reader: Reader, index: Index) -> Iterator[LogState]:
@@ -68,11 +84,18 @@ def _pack(points: Mapping[Key, Series], known: tuple[RawKey, ...]) -> Packed:
     return Packed(list(series)[len(known) :], *scanning.pack(series.values()))
 
 
+def _chunk_of(points: Packed) -> tuple[Chunk, ...]:
+    """Or none."""
+    if not points.data and points.restart is None:
+        return ()
+    return (Chunk(points.table, points.restart, len(points.data), points.data),)
+
+
 def _with_points(chunks: tuple[Chunk, ...], points: Packed, index: Index) -> tuple[Chunk, ...]:
     """A growing log's few new points gather in one chunk in memory, until that is worth writing."""
-    if not points.data and points.restart is None:
+    if not (new := _chunk_of(points)):
         return chunks
-    chunk = Chunk(points.table, points.restart, len(points.data), points.data)
+    chunk = new[0]
     last = chunks[-1] if chunks else None
     if last and isinstance(last.data, bytes) and not chunk.restart and not last.is_full:
         chunks, chunk = chunks[:-1], joined([last, chunk])

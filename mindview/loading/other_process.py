@@ -1,5 +1,7 @@
 """Do work in a process of its own, so that the server's master, which must still fork, stays as it is."""
 
+import contextlib
+import fcntl
 import gc
 import os
 import pickle
@@ -9,6 +11,8 @@ from typing import Any, BinaryIO, TypeVar
 from mindview.errors import MindViewError
 
 T = TypeVar("T")
+
+PIPE_BYTES = 1 << 20
 
 
 def _detach(work: Callable[[], None]) -> None:
@@ -37,6 +41,8 @@ def in_other_process(work: Callable[[], Iterable[T]]) -> Iterator[T]:
                 pickle.dump(error, stream)
 
     reading, writing = os.pipe()
+    with contextlib.suppress(AttributeError, OSError):  # Only Linux can. A busy reader then holds up less.
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     _detach(send)
     os.close(writing)
     return _received(open(reading, "rb"))

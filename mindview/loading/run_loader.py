@@ -97,6 +97,8 @@ class RunLoader:
                 known, self.rewritten = None, True
             if known and known.file == listed and known.end == listed.size:
                 return known
+            if not known and (whole := log_file.read_whole(file, reader)):
+                return whole
             # Only the last state has the file's stamp, so that no earlier one passes for complete.
             for log in log_file.read_on(
                 known or LogState(replace(listed, ctime_ns=0)), file, reader, self.index

@@ -33,12 +33,6 @@ class Events(Reader):
 
     def read(self, file: LogFile) -> Iterator[Batch]:
         name, file_size = file.listed.name, file.listed.size
-        if not file.end and 0 < file_size <= WINDOW_BYTES // 16:  # Sweeps have thousands, nearly all sound.
-            buffer, size = file.window(0, file_size)
-            found = scan(buffer, 0, size, 0, file.listed.format, ())
-            if found.end == file_size and not found.faults:
-                yield Batch(found.end, Packed(found.new_keys, found.table, found.data, found.restart))
-                return
         for position, found, *_ in _windows(file):
             faults = found.faults
             if found.end > position > file.end:  # Damage that began in an earlier window.
@@ -50,6 +44,11 @@ class Events(Reader):
         if not _is_unfinished(file):
             no_log = 0, file_size, f"{name} is named like a log but holds no valid record."
             yield Batch(file.end, tail_fault=_fault(name, file.end, file_size, False) if file.end else no_log)
+
+    def read_whole(self, content: bytearray, size: int, format: str) -> Packed | None:
+        found = scan(content, 0, size, 0, format, ())
+        is_sound = found.end == size and not found.faults
+        return Packed(found.new_keys, found.table, found.data, found.restart) if is_sound else None
 
     def payload(self, file: LogFile, item: Item, max_bytes: int) -> bytes:
         """A serialised Value, or a field of the event such as its graph."""

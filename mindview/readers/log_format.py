@@ -102,6 +102,13 @@ class Reader:
         """Read from `file.end` to `file.listed.size`. A ValueError becomes a warning that names the file."""
         return iter(())
 
+    def read_whole(self, content: bytearray, size: int, format: str) -> Packed | None:
+        """What `read` would give for a small file with these bytes, if that is only points, and else None.
+
+        It is a short cut for formats whose parsing takes less time than the steps around it.
+        """
+        raise NotImplementedError
+
     def payload(self, file: LogFile, item: Item, max_bytes: int) -> bytes:
         """An image, a text or the like, as a serialised Value of TensorBoard's. Can raise ValueError."""
         raise NotImplementedError

@@ -123,11 +123,15 @@ class Index:
 
     def store(self, *chunks: Chunk) -> Sequence[Chunk]:
         """Move the chunks' data to disk, in one write unless it is large."""
-        if len(chunks) > 1 and sum(chunk.size for chunk in chunks) > JOINED_BYTES:
+        if len(chunks) > 1 and sum([chunk.size for chunk in chunks]) > JOINED_BYTES:
             return [self.store(chunk)[0] for chunk in chunks]
         if files := self._files:
             columns = files[1]
-            moved = [c.read(0, c.size).ljust(c.size, b"\0") for c in chunks if c.data is not columns]
+            moved = [
+                c.data if isinstance(c.data, bytes) else c.read(0, c.size).ljust(c.size, b"\0")
+                for c in chunks
+                if c.data is not columns
+            ]
             with self._or_memory():
                 start = self._append(columns, b"".join(moved)) if moved else 0
                 offsets = accumulate(map(len, moved), initial=start)
