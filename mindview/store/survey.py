@@ -34,9 +34,12 @@ class _Series(dict[Key, list[int | None]]):
         self.is_scalar = [kind == "scalar" for _, kind in self]
         self.scalars = [tag for tag, _ in compress(self, self.is_scalar)]
         raw = [key for _, keys in logs for key in keys]
-        is_usual = HPARAMS_END not in raw and all(kind != "undecodable" for _, kind in self)
-        own = (position for position, (_, keys) in enumerate(logs) if len(keys) == len(raw) == len(self))
-        self.only_log = next(own, None) if is_usual else None  # That has series, if all are usual ones.
+        # Whether the series are the rows of one log's tables, and no name alone calls for a closer look.
+        self.is_plain = (
+            any(len(keys) == len(raw) == len(self) for _, keys in logs)
+            and HPARAMS_END not in raw
+            and all(kind != "undecodable" for _, kind in self)
+        )
 
 
 class Survey(Struct, gc=False):
@@ -53,7 +56,7 @@ _in_use: WeakValueDictionary[_FormatsAndKeys, _Series] = WeakValueDictionary()
 def survey(logs: Sequence[LogState]) -> Survey:
     shape = tuple([(log.file.format, log.keys) for log in logs])
     listed = _in_use.get(shape) or _in_use.setdefault(shape, _Series(shape))
-    chunks = () if listed.only_log is None else logs[listed.only_log].chunks
+    chunks = [chunk for log in logs for chunk in log.chunks] if listed.is_plain else ()
     if len(chunks) == 1 and all_rise(table := chunks[0].table):  # As in each of a sweep's thousands of runs.
         own = zip(listed.scalars, compress(extents(table), listed.is_scalar), strict=False)
         return Survey(listed, {tag: extent for tag, extent in own if extent[0]})

@@ -4,6 +4,7 @@ import os
 import threading
 
 import pytest
+from msgspec.structs import replace
 
 from mindview.loading import folders, head_start, local, log_file, publisher
 from mindview.loading.run_loader import RunLoader
@@ -178,3 +179,36 @@ def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path
     worker.catch_up()
     assert (read, len(worker.saved)) == (["3", "2"], 4)
     assert worker.index.load(only_new=True) == {}
+
+
+@pytest.mark.parametrize("name", ["b", os.fsdecode(b"caf\xe9")])
+def test_a_search_from_another_process_goes_on_following_the_logs(tmp_path, name):
+    grows, goes, _ = (Log(tmp_path / "logs" / each).write(curve(1, 2)) for each in ("a", "gone", name))
+    (tmp_path / "logs/a/hparams.yaml").write_text("lr: 0.1")
+    sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
+    started = head_start.HeadStart(sources, index_folder(workspace.cache, location_of(sources)))
+    with Logs(sources, workspace, head_start=started) as logs:
+        logs.pool.start(0.05)
+        wait_for(lambda: status(logs).points == 6)
+        grows.append(curve(3, 5))
+        goes.path.unlink()
+        Log(tmp_path / "logs/new").write(curve(1, 10))
+        wait_for(lambda: status(logs).points == 17)
+        assert (len(names(logs)), status(logs).warnings) == (3, [])
+        assert logs.run("a").facts.settings == {"lr": 0.1}
+
+
+@pytest.mark.parametrize("dialect", ["tensorboard", "mindspore"])
+@pytest.mark.parametrize("points", [0, 1, 90, 110, 200, 3000])
+def test_a_small_log_read_in_one_step_is_as_any_other(tmp_path, load, monkeypatch, dialect, points):
+    Log(tmp_path / "logs", dialect).write(curve(1, points))
+
+    def state(workspace):
+        (log,) = load(tmp_path / "logs", tmp_path / workspace).run(".").logs
+        return replace(log, chunks=[(c.table, c.restart, c.read(0, c.size)) for c in log.chunks])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(log_file, "read_on", None)
+        whole = state("whole")
+    monkeypatch.setattr(log_file, "WHOLE_BYTES", 0)
+    assert whole == state("in steps")

@@ -3,7 +3,7 @@
 import struct
 
 from mindview.queries.runs.status import status
-from tests.support import Log, curve, field
+from tests.support import SESSION_START, Log, curve, field
 
 
 def shown(logs, tag="loss", **options):
@@ -25,6 +25,14 @@ def test_mindspore_writing_a_step_twice_needs_no_notice(tmp_path, load):
     logs = load(tmp_path)
     assert shown(logs) == curve(1, 5)
     assert (logs.run(".").replaced("loss"), logs.run(".").replaced("stuck")) == (0, 0)
+
+
+def test_a_resume_replaces_points_before_its_file_has_any(tmp_path, load):
+    Log(tmp_path).write(curve(1, 9))
+    resumed = Log(tmp_path, later=60)
+    resumed.write(resumed.event(6, SESSION_START))
+    logs = load(tmp_path)
+    assert (shown(logs), logs.run(".").replaced("loss"), status(logs).points) == (curve(1, 5), 4, 5)
 
 
 def test_add_hparams_becomes_a_metric_and_leaves_the_curve(tmp_path, load):
