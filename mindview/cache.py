@@ -67,6 +67,16 @@ class Cache:
         value: T = entry.made[0]
         return value
 
+    def put(self, key: Hashable, value: object, *, version: object, size: int) -> None:
+        """For a value that was made along with another. An entry of this version stays as it is."""
+        with self._lock:
+            if (old := self._entries.get(key)) and old.version == version:
+                return
+            self.used_bytes -= old.size if old else 0
+            entry = self._entries[key] = _Entry(version)
+            entry.made = (value,)
+        self._count(key, entry, size)
+
     def has(self, key: Hashable, version: object = None) -> bool:
         entry = self._entries.get(key)
         return bool(entry and entry.made and entry.version == version)

@@ -26,6 +26,13 @@ def test_a_new_version_takes_the_place_of_the_old():
     assert kept.used_bytes < 2 * cache.ENTRY_BYTES
 
 
+def test_a_value_that_is_put_counts_once_and_gives_way_to_its_version():
+    kept = Cache(1 << 20)
+    for value, version in ("old", 1), ("new", 2), ("same", 2):
+        kept.put("a", value, version=version, size=100)
+    assert (kept.get("a", str, version=2), kept.used_bytes) == ("new", cache.ENTRY_BYTES + 100)
+
+
 def test_sizes_count_arrays_and_nested_values():
     value = {str(number): (np.zeros(1000), [0.5] * 10) for number in range(1000)}
     assert 6e6 < estimate_bytes(value) < 12e6

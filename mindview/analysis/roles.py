@@ -142,6 +142,7 @@ def measures_episodes(tag: str) -> bool:
     return bool(words & (_EPISODE | {"ep"}) and words & {"len", "length", "lengths", "steps", "duration"})
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def is_validation(tag: str) -> bool:
     return not _VALIDATION.isdisjoint(words_of(tag))
 
@@ -160,9 +161,9 @@ def closest(tag: str, candidates: Collection[str]) -> str:
 def training_siblings(run: str) -> list[str]:
     """The possible names of the other half of a validation run, such as Keras's `fit/validation`."""
     parent, slash, leaf = run.rpartition("/")
-    split = next((word for word in _WORD.finditer(leaf) if word[0].lower() in _VALIDATION), None)
-    if not split:
+    if _VALIDATION.isdisjoint(map(str.lower, _WORD.findall(leaf))):
         return []
+    split = next(word for word in _WORD.finditer(leaf) if word[0].lower() in _VALIDATION)
     start, end = parent + slash + leaf[: split.start()], leaf[split.end() :]
     names = [start + word + end for word in ("train", "training", "Train", "Training")]
     # TensorFlow's Estimator trains in a folder, and evaluates in `eval` below it.

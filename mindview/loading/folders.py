@@ -41,6 +41,7 @@ class Folder(Struct, gc=False, array_like=True):
     problem: str = ""
     is_dump: bool = False
     may_be_profile: bool = False
+    entry_count: int = 0
 
     def path_of(self, entry: str) -> str:
         return f"{self.path.rstrip('/')}/{entry}"
@@ -119,6 +120,7 @@ def _read_entries(source: Source, folder: Folder, known: Folder) -> None:
     has_moved = known.identity[0] != folder.identity[0]
     if has_moved and (known.children or known.candidates) and not (files or folders or links):
         raise OSError(errno.ENODEV, "its disk is no longer mounted")
+    folder.entry_count = len(files) + len(folders) + len(links)
     folder.may_be_profile = may_be_profile(folder.name.rpartition("/")[2])
     if links and any(row.no_links and re.search(row.no_links, folder.path) for row in FORMATS.values()):
         links = []

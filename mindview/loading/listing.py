@@ -23,6 +23,7 @@ def listing_of(folders: Mapping[str, Folder], other_problems: Iterable[Problem])
             listing.dumps[folder.name] = folder.path
         elif folder.may_be_profile:
             listing.profiles.append(folder.name)
+        logs = 0
         for each in folder.candidates:
             file, row = each.file, FORMATS[each.file.format]
             if each.error:
@@ -35,6 +36,10 @@ def listing_of(folders: Mapping[str, Folder], other_problems: Iterable[Problem])
                     listing.near_misses.append(miss)
             elif each.verdict and row.role == "apart":
                 listing.files[below(each.run, file.name)] = file
+            elif each.verdict and row.role != "file":
+                logs += 1
+        if logs and logs == folder.entry_count:
+            listing.only_logs.add(folder.path)
     if more := len(listing.problems[MAX_LISTED:]):
         listing.problems[MAX_LISTED:] = [Problem(".", "", None, f"{more:,} more places cannot be read.")]
     listing.near_misses = [*data_sets.values(), *listing.near_misses][:MAX_LISTED]

@@ -82,6 +82,7 @@ class SummaryWatcher:
             listing = search.listing
             merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())
             merged.files.update((below(prefix, name), file) for name, file in listing.files.items())
+            merged.only_logs |= listing.only_logs
             merged.profiles += (below(prefix, name) for name in listing.profiles)
             merged.problems += (replace(item, run=below(prefix, item.run)) for item in listing.problems)
             merged.near_misses += (

@@ -68,6 +68,7 @@ class Listing(Struct):
     files: dict[str, SourceFile] = {}  # Those that stand apart from runs.
     dumps: dict[str, str] = {}  # Folders of operator dumps: name to path.
     profiles: list[str] = []  # Folders that may hold a profile, or one rank's debugger dump.
+    only_logs: set[str] = set()  # The whole paths of folders that have logs, and nothing else.
     problems: list[Problem] = []
     near_misses: list[NearMiss] = []
     is_complete: bool = False  # The first search has ended.

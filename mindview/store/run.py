@@ -138,29 +138,21 @@ class Run:
         """The main line."""
         return max(self.lines(tag, read_as, kind), key=lambda line: line.precedence, default=None)
 
-    def short_curves(self) -> "dict[str, Points] | None":
-        """Every scalar at once, if the run is one small chunk whose steps only rise, or else None."""
+    def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
+        """If the run is one small chunk whose steps only rise, that and each scalar's row in its table."""
         if self._steps or not (short := self._short_chunk()):
             return None
-        from mindview.store import blocks
-
-        at, chunk = short
-        try:
-            series = blocks.read_chunk(chunk)
-        except IndexDamaged:  # Lines repair it.
-            return None
-        own = self._numbers
-        return {tag: series[row] for tag in self._extents if (row := own[tag, "scalar"][at]) is not None}
+        (at, chunk), own = short, self._numbers
+        return chunk, {tag: row for tag in self._extents if (row := own[tag, "scalar"][at]) is not None}
 
     def short_last_values(self, tags: Sequence[str]) -> dict[str, float] | None:
         """The last value of each of these curves, if the run is as `short_curves` needs it."""
-        if self._steps or not (short := self._short_chunk()):
+        if not (short := self.short_curves()):
             return None
-        at, chunk = short
-        own = {tag: self._numbers[tag, "scalar"][at] for tag in tags if tag in self._extents}
+        chunk, own = short
         try:
             held = Chunk(chunk.table, None, chunk.size, chunk.read(0, chunk.size))
-            return {tag: held.last_value(row) for tag, row in own.items() if row is not None}
+            return {tag: held.last_value(own[tag]) for tag in tags if tag in own}
         except IndexDamaged:
             return None
 

@@ -69,14 +69,28 @@ def medians_beside(values: Values, width: int) -> tuple[Values, Values]:
     return both[..., : values.shape[-1]], both[..., width + 1 :]
 
 
-def in_blocks(values: Values, width: int) -> Values:
-    """Sorted blocks of `width` values. The last overlaps the one before, so that no value is left out."""
+def _unsorted_blocks(values: Values, width: int) -> Values:
     if extra := values.shape[-1] % width:
         values = np.concatenate([values[..., :-extra], values[..., -width:]], axis=-1)
-    blocks = values.reshape(*values.shape[:-1], -1, width)
+    return values.reshape(*values.shape[:-1], -1, width)
+
+
+def in_blocks(values: Values, width: int, *ranks: int) -> list[Values]:
+    """The value of each rank in blocks of `width`. The last overlaps the one before, so none is left out."""
+    blocks = _unsorted_blocks(values, width)
     if width <= FEW_VALUES and values.size >= MANY_WINDOWS * width:
-        return np.moveaxis(np.array(_sorted_across([blocks[..., at].copy() for at in range(width)])), 0, -1)
-    return np.sort(blocks)
+        columns = _sorted_across([blocks[..., at].copy() for at in range(width)])
+        return [columns[rank] for rank in ranks]
+    blocks = np.sort(blocks)
+    return [blocks[..., rank] for rank in ranks]
+
+
+def leaps(values: Values, width: int) -> Values:
+    """The greatest rise from one value to the next in each block, or 0."""
+    rises = np.zeros(values.shape)
+    np.subtract(values[..., 1:], values[..., :-1], out=rises[..., 1:])
+    blocks = _unsorted_blocks(rises, width)
+    return functools.reduce(np.maximum, np.moveaxis(blocks, -1, 0), np.zeros(blocks.shape[:-1]))
 
 
 class _Blocks:
@@ -85,8 +99,7 @@ class _Blocks:
     def __init__(self, values: Values) -> None:
         self.values, self.count = values, int(values.shape[-1])
         self.width = min(max(self.count // BLOCKS, MIN_BLOCK_POINTS), MAX_BLOCK_POINTS) | 1
-        blocks = in_blocks(values, self.width)
-        self.levels, self.peaks = blocks[..., self.width // 2], blocks[..., -1]
+        self.levels, self.peaks = in_blocks(values, self.width, self.width // 2, -1)
         self.positive = values.min(axis=-1) >= 0
 
     @functools.cached_property

@@ -36,7 +36,7 @@ def _usual(paces: Values) -> tuple[Values, int]:
     """Evaluations, checkpoints and restarts only ever add time, so a block's lower quartile ignores them."""
     count = paces.shape[-1]
     width = max(3, count // BLOCKS) if count >= 24 else 1
-    return in_blocks(paces, width)[..., width // 4], width
+    return in_blocks(paces, width, width // 4)[0], width
 
 
 def keep_pace(clocks: Sequence[Points]) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from mindview.analysis.findings.curve import Stack, Values, in_blocks, medians, medians_beside, running_median
+from mindview.analysis.findings.curve import Stack, Values, leaps, medians, medians_beside, running_median
 from mindview.analysis.findings.model import Sign, number
 from mindview.analysis.roles import LOSSES, Role
 
@@ -72,8 +72,7 @@ def spikes(stack: Stack, role: Role) -> Iterator[tuple[int, Spike]]:
     reach = peaks - levels
     if stack.count < 300:  # A short series falls far within a block, which is neither noise nor its level.
         before[:, 1:] = np.minimum(before[:, 1:], np.maximum(levels[:, :-1], levels[:, 1:]))
-        leaps = in_blocks(np.diff(stack.values, prepend=np.inf), stack.width)[..., -1]
-        reach = np.minimum(reach, leaps.clip(0))
+        reach = np.minimum(reach, leaps(stack.values, stack.width))
     usual = np.maximum(*medians_beside(reach, 7))
     # At the ends a block would be its own neighbour.
     usual[:, 0], usual[:, -1] = medians(reach[:, 1:8]), medians(reach[:, -8:-1])
@@ -183,9 +182,9 @@ def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> Iterat
     lingers = np.where(over, last, stack.count) - first > max(5, width)
     mild = lingers & (rise < (stack.start[row] - base) / 2) & (rise < 20 * np.abs(base))
     # After a restart a loss falls steadily. One that stays up, and then drops, had another cause.
-    late = _gather(values, row, (first + (last - first) * 3 // 4)[:, None] + np.arange(-2, 3))
-    middle = _gather(values, row, (first + (last - first) // 4)[:, None] + np.arange(-2, 3))
-    held = over & (medians(late) - base > 0.85 * (medians(middle) - base)) & (medians(late) > 2 * base)
+    late = medians(_gather(values, row, (first + (last - first) * 3 // 4)[:, None] + np.arange(-2, 3)))
+    middle = medians(_gather(values, row, (first + (last - first) // 4)[:, None] + np.arange(-2, 3)))
+    held = over & (late - base > 0.85 * (middle - base)) & (late > 2 * base)
     fading = values[row, -1] - base < rise / np.where(role is Role.TRAINING, 3, 4)
     at_the_end = (top >= stack.count - 2) & (role is not Role.OTHER)
 
@@ -218,4 +217,7 @@ def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> Iterat
 
 def _gather(table: NDArray[Any], rows: Positions, columns: Positions) -> NDArray[Any]:
     width = table.shape[1]
-    return np.asarray(table.take(columns.clip(0, width - 1) + width * rows[:, None]))
+    places = np.maximum(columns, 0)
+    np.minimum(places, width - 1, out=places)
+    places += width * rows[:, None]
+    return np.asarray(table.take(places))

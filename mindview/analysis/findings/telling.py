@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 
@@ -39,7 +39,7 @@ def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
 
 def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
     """`broken` has the tags with values that are not finite."""
-    if trends := any(each.sign.kind != "spike" for each in signs):
+    if trends := bool([each for each in signs if each.sign.kind != "spike"]):
         signs = _without_symptoms(run, signs)
     if broken:
         signs = _with_non_finite(run, signs, broken)
@@ -49,14 +49,12 @@ def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
         signs = [each for each in signs if each.sign.kind in ("non_finite", "spike")]
         signs = [each for each in signs if each.sign.points.steps[each.sign.first] >= run.resumed_at]
     signs.sort(key=_ORDER)
-    others = sorted(
-        (tag for tag in run.series if run.roles[tag] in _CONTEXT_RANK),
-        key=lambda tag: _CONTEXT_RANK[run.roles[tag]],
-    )[:MAX_CONTEXT_TAGS]
     findings = []
     for number, event in enumerate(_events(run, signs)):
-        moved = list(islice(_what_moved(run, event, others), MAX_CONTEXT_PHRASES + 1))
-        findings += [_finding(run, each, number, moved) for each in event]
+        moved = dict(islice(_what_moved(run, event), MAX_CONTEXT_PHRASES + 1))
+        for each in event:
+            others = [phrase for tag, phrase in moved.items() if tag != each.tag]
+            findings.append(_finding(run, each, number, " and ".join(others[:MAX_CONTEXT_PHRASES])))
     return findings
 
 
@@ -122,12 +120,13 @@ def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
     return each.start <= first.end + _stride(run, each)
 
 
-def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[tuple[str, str]]:
+def _what_moved(run: Subject, event: list[Seen]) -> Iterator[tuple[str, str]]:
     start, end, kind = event[0].start, event[0].end, event[0].sign.kind
     if kind in ("overfitting", "slowdown"):
         return
     rises = {each.tag: each.rise for each in event}
-    for tag in others:
+    ranked = [(_CONTEXT_RANK[role], tag) for tag in run.series if (role := run.roles[tag]) in _CONTEXT_RANK]
+    for _, tag in sorted(ranked, key=itemgetter(0))[:MAX_CONTEXT_TAGS]:
         points = run.series[tag]
         if rises.get(tag):
             phrase: str | None = f"rose {rises[tag]}"
@@ -143,15 +142,15 @@ def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[
             yield tag, f"{tag} {phrase}"
 
 
-def _finding(run: Subject, each: Seen, event: int, moved: list[tuple[str, str]]) -> Finding:
+def _finding(run: Subject, each: Seen, event: int, meanwhile: str) -> Finding:
     tag, sign = each.tag, each.sign
     kind, points, first, last = sign.kind, sign.points, sign.first, sign.last
-    meanwhile = " and ".join([phrase for other, phrase in moved if other != tag][:MAX_CONTEXT_PHRASES])
     name = f"{tag} ({line})" if (line := run.labels.get(tag, "")) else tag
     message = f"{name} {sign.evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
     steps, end = points.steps, first if kind == "non_finite" else last
     margin = max((end - first) * (2 if kind == "spike" else 1), MARGIN_POINTS)
-    low, high = steps.item(max(0, first - margin)), steps.item(min(end + margin, len(steps) - 1))
+    low = steps.item(first - margin if first > margin else 0)
+    high = steps.item(end + margin if end + margin < len(steps) else -1)
     by_step = tag not in run.unordered
     if not by_step:
         low, high = int(steps.min()), int(steps.max())

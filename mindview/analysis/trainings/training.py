@@ -13,8 +13,8 @@ from mindview.analysis.trainings.folders import Placed, is_mirror
 from mindview.analysis.trainings.sources import Extent, Member
 from mindview.analysis.trainings.strands import Strand
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
-from mindview.readers.points import Points
 from mindview.readers.records import Facts, Item, Key
+from mindview.store.chunks import Chunk
 from mindview.store.lines import Line, ReadAs, main_line
 from mindview.store.run import Run
 from mindview.wording import listing
@@ -247,7 +247,7 @@ class Training(Run):
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
 
-    def short_curves(self) -> dict[str, Points] | None:
+    def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
         return self.runs[0].short_curves() if len(self.runs) == 1 and not self.placed else None
 
     def short_last_values(self, tags: Sequence[str]) -> None:

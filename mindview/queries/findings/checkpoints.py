@@ -10,10 +10,11 @@ from mindview.analysis.findings.model import Finding
 from mindview.analysis.findings.subject import Subject
 from mindview.loading.sources import Source
 from mindview.logs.folder import Logs
+from mindview.readers.records import SourceFile
 from mindview.store.run import Run
 from mindview.wording import encodable
 
-KINDS = "non_finite", "spike", "divergence", "collapse", "overfitting"
+KINDS = frozenset({"non_finite", "spike", "divergence", "collapse", "overfitting"})
 MAX_LEVELS_UP = 3
 SLACK_SECONDS = 600
 _LOG_FOLDER = re.compile(
@@ -28,10 +29,11 @@ class Finder:
     def __init__(self, logs: Logs) -> None:
         self.logs = logs
         self._listed: dict[str, list[Checkpoint]] = {}
+        self._only_logs = logs.pool.watcher.listing.only_logs
 
     def add_to(self, findings: list[Finding], run: Run, subject: Subject) -> list[Finding]:
         """Every finding of an event names the last checkpoint from before the first of them."""
-        if not any(each.kind in KINDS for each in findings) or not (checkpoints := self._beside(run)):
+        if KINDS.isdisjoint([each.kind for each in findings]) or not (checkpoints := self._beside(run)):
             return findings
         began = min(points.wall_times[0] for points in subject.series.values())
         ended = max(points.wall_times[-1] for points in subject.series.values())
@@ -60,20 +62,23 @@ class Finder:
     def _beside(self, run: Run) -> list[Checkpoint]:
         """In the run's folder, or in the nearest above it that its folder of logs belongs to."""
         file = run.own_files[-1]
-        source, folder = self.logs.source_of(file), file.path.rpartition("/")[0]
+        folder = file.path.rpartition("/")[0]
         for _ in range(MAX_LEVELS_UP + 1):
-            if folder not in self._listed:
-                self._listed[folder] = list(_list(source, folder, in_holder=False))
-            parent, _, name = folder.rpartition("/")
+            found, (parent, _, name) = self._in(folder, file), folder.rpartition("/")
             in_logs = _LOG_FOLDER.fullmatch(name) or _LOG_FOLDER.fullmatch(parent.rpartition("/")[2])
             # The Trainer keeps a log in each checkpoint.
-            if is_checkpoint(name, folder=True, in_holder=False) and parent.startswith(source.location):
-                folder = parent
-                continue
-            if self._listed[folder] or not in_logs or not parent.startswith(source.location):
-                break
+            goes_up = (in_logs and not found) or is_checkpoint(name, folder=True, in_holder=False)
+            if not goes_up or not parent.startswith(self.logs.source_of(file).location):
+                return found
             folder = parent
         return self._listed.get(folder, [])
+
+    def _in(self, folder: str, log: SourceFile) -> list[Checkpoint]:
+        if folder in self._only_logs:  # Spares a sweep thousands of listings.
+            return []
+        if folder not in self._listed:
+            self._listed[folder] = list(_list(self.logs.source_of(log), folder, in_holder=False))
+        return self._listed[folder]
 
 
 def _list(source: Source, folder: str, *, in_holder: bool) -> Iterator[Checkpoint]:

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -47,11 +47,10 @@ class FindingList(Struct, frozen=True):
 
 class _Checked(Struct, frozen=True):
     findings: list[Finding]
-    training_tags: list[str]
-    validation_tags: list[str]
+    losses: list[tuple[Role, str]]
 
 
-class _Case(NamedTuple):
+class _Case(Struct, frozen=True):
     """A result holds until the run or its partner changes. Guessed and named losses each keep one."""
 
     run: Run
@@ -106,6 +105,7 @@ def findings_now(
     judged = dict.fromkeys(whole.get(each.name, each) for each in checked)
     cases = [_case(each, everything, overrides) for each in judged]
     results = [result for batch in _batches(cases) for result in _check(logs, batch, overrides, finder)]
+    losses = sorted({loss for result in results for loss in result.losses})
     return FindingList(
         [
             as_logged(each, finding) if whole and isinstance(each, Training) else finding
@@ -113,9 +113,9 @@ def findings_now(
             for finding in result.findings
         ],
         len(checked),
-        sorted({tag for result in results for tag in result.training_tags})[:MAX_NAMED_LOSSES],
-        sorted({tag for result in results for tag in result.validation_tags})[:MAX_NAMED_LOSSES],
-        {each.name: count for each in runs if (count := _scalars_set_aside(each))},
+        [tag for role, tag in losses if role is Role.TRAINING][:MAX_NAMED_LOSSES],
+        [tag for role, tag in losses if role is Role.VALIDATION][:MAX_NAMED_LOSSES],
+        {each.name: count for each in runs if each.set_aside and (count := _scalars_set_aside(each))},
     )
 
 
@@ -124,8 +124,8 @@ def _scalars_set_aside(run: Run) -> int:
 
 
 def _case(run: Run, runs: Mapping[str, Run], overrides: Overrides) -> _Case:
-    halves = (runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points)
-    partner = next(halves, None)
+    halves = [runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points]
+    partner = halves[0] if halves else None
     key = run.name, _Case, type(run).__name__, any(overrides)
     return _Case(run, partner, key, (run.version, partner and partner.version, overrides))
 
@@ -144,20 +144,23 @@ def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder)
     fresh: dict[Hashable, _Checked] = {}
 
     def check(case: _Case) -> _Checked:
-        if case.key not in fresh:
-            stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
-            fresh.update(_examine(stale, overrides, finder))
+        stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
+        for each, result in zip(stale, _examine(stale, overrides, finder), strict=True):
+            fresh[each.key] = result
+            logs.results.put(each.key, result, version=each.version, size=_weigh(result))
         return fresh[case.key]
 
     for case in cases:
-        yield logs.results.get(case.key, partial(check, case), version=case.version, weigh=_weigh)
+        yield fresh.get(case.key) or logs.results.get(
+            case.key, partial(check, case), version=case.version, weigh=_weigh
+        )
 
 
 def _weigh(result: _Checked) -> int:
     return FINDING_BYTES * (1 + len(result.findings))
 
 
-def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[tuple[Hashable, _Checked]]:
+def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
     def read(case: _Case) -> list[Subject]:
         halves = subjects_of(case.partner, overrides) if case.partner else []
         return subjects_of(case.run, overrides, halves)
@@ -166,6 +169,8 @@ def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterat
         subjects = list(map(read, cases))
         found = iter(examine([subject for own in subjects for subject in own]))
     for case, own in zip(cases, subjects, strict=True):
-        lists = [finder.add_to(next(found), case.run, subject) for subject in own]
-        losses = ([tag for subject in own for tag in subject.tags(role)] for role in _NAMED_ROLES)
-        yield case.key, _Checked(lists[0] if len(lists) == 1 else across_lines(lists), *losses)
+        lists, losses = [], []
+        for subject in own:
+            lists.append(finder.add_to(next(found), case.run, subject))
+            losses += [(role, tag) for tag in subject.series if (role := subject.roles[tag]) in _NAMED_ROLES]
+        yield _Checked(lists[0] if len(lists) == 1 else across_lines(lists), losses)

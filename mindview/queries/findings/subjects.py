@@ -11,6 +11,8 @@ from mindview.analysis.roles import Overrides, Role, is_validation, roles_of
 from mindview.analysis.trainings.sources import SYSTEM_TAGS
 from mindview.queries.findings.digest import MAX_POINTS, MIN_POINTS, digest
 from mindview.readers.points import Points, join
+from mindview.store.blocks import read_chunk
+from mindview.store.chunks import IndexDamaged
 from mindview.store.lines import Line
 from mindview.store.run import Run
 
@@ -21,8 +23,12 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
     """`halves` are the subjects of its training half, if it is the validation half of a pair."""
     tags = tuple([tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS)])
     roles = roles_of(tags, bool(halves), overrides)
-    if not halves and (series := run.short_curves()) and tuple(series) == tags:
-        return [Subject(run.name, roles, series)]
+    if not halves and (short := run.short_curves()) and tuple(short[1]) == tags:
+        try:
+            read = read_chunk(short[0])
+            return [Subject(run.name, roles, {tag: read[row] for tag, row in short[1].items()})]
+        except IndexDamaged:
+            pass  # Lines repair it.
     lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict)
     for tag in tags:
         for line in run.lines(tag):

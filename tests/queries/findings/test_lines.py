@@ -179,6 +179,16 @@ def test_the_last_checkpoint_before_a_fault_by_time(tmp_path, load):
     assert findings(load(tmp_path)).findings[0].checkpoint == "best.pt"
 
 
+def test_a_first_checkpoint_that_is_saved_while_the_run_is_followed(tmp_path, load):
+    log = Log(tmp_path / "run").write(LOSS[:100])
+    logs = load(tmp_path)
+    assert findings(logs).findings == []
+    (tmp_path / "run/step_120.pt").touch()
+    log.append(changed(LOSS, 150, math.nan)[100:])
+    logs.refresh()
+    assert findings(logs).findings[0].checkpoint == "run/step_120.pt"
+
+
 def test_nothing_to_check_is_bad_input(tmp_path, run_cli):
     (tmp_path / "notes.txt").write_text("hello")
     (tmp_path / "model.dot").write_text("digraph { a -> b }")
