@@ -2,10 +2,8 @@
 
 import struct
 from array import array
+from collections.abc import Iterator
 
-from google.protobuf.message import DecodeError
-
-from mindview.proto.tensorboard_pb2 import Tensor
 from mindview.readers import python_columns
 from mindview.readers.formats import Dialect
 from mindview.readers.framing import HEADER, Records
@@ -14,34 +12,54 @@ from mindview.readers.wire import BYTES, FIXED32, FIXED64, VARINT, Malformed, fi
 
 SCALAR, UNKNOWN, UNDECODABLE = b"scalar", b"unknown", b"undecodable"
 BFLOAT16 = 14
-# By dtype: its struct code, and the list that holds it when there is no tensor_content.
+# By dtype: its struct code, and the number of the field that lists it when there is no tensor_content.
 DTYPES = {
-    1: ("f", "float_val"), 2: ("d", "double_val"), 3: ("i", "int_val"), 4: ("B", "int_val"),
-    5: ("h", "int_val"), 6: ("b", "int_val"), 9: ("q", "int64_val"), 10: ("B", "bool_val"),
-    BFLOAT16: ("H", "half_val"), 17: ("H", "int_val"), 19: ("e", "half_val"), 22: ("I", "uint32_val"),
-    23: ("Q", "uint64_val"),
+    1: ("f", 5), 2: ("d", 6), 3: ("i", 7), 4: ("B", 7), 5: ("h", 7), 6: ("b", 7), 9: ("q", 10), 10: ("B", 11),
+    BFLOAT16: ("H", 13), 17: ("H", 7), 19: ("e", 13), 22: ("I", 16), 23: ("Q", 17),
 }  # fmt: skip
+_LIST_TYPES = {"f": FIXED32, "d": FIXED64}
 
 
 def tensor_number(message: bytes) -> float | None:
     """The value of a tensor that holds exactly one real number."""
     try:
-        tensor = Tensor.FromString(message)
-    except DecodeError:
+        dims = [dim for shape in _all(message, 2, BYTES) for dim in _all(shape, 2, BYTES)]
+        if (dtype := _integer(message, 1)) not in DTYPES or any(_integer(dim, 1) != 1 for dim in dims):
+            return None
+        code, number = DTYPES[dtype]
+        size, list_type = struct.calcsize(code), _LIST_TYPES.get(code, VARINT)
+        parts = _all(message, number, BYTES) + _all(message, number, list_type)
+        listed = [element for part in parts for element in _elements(part, size, list_type)]
+    except Malformed:
         return None
-    if tensor.dtype not in DTYPES or any(dim.size != 1 for dim in tensor.tensor_shape.dim):
+    if content := last_field(message, 4):
+        listed = [content]
+    content, *more = listed or [bytes(size)]
+    if more or len(content) != size:
         return None
-    code, list_name = DTYPES[tensor.dtype]
-    size, content, listed = struct.calcsize(code), tensor.tensor_content, getattr(tensor, list_name) or [0]
-    if len(content) != size if content else len(listed) > 1:
-        return None
-    if not content:
-        if code in "fd":
-            return float(listed[0])
-        content = (listed[0] % 256**size).to_bytes(size, "little")
-    if tensor.dtype == BFLOAT16:
+    if dtype == BFLOAT16:
         code, content = "f", b"\0\0" + content
     return float(struct.unpack(f"<{code}", content)[0])
+
+
+def _all(message: bytes, number: int, wire_type: int) -> list[bytes]:
+    return [field[4] for field in fields(message) if field[:2] == (number, wire_type)]
+
+
+def _integer(message: bytes, number: int) -> int:
+    return read_varint(written[-1], 0)[0] if (written := _all(message, number, VARINT)) else 0
+
+
+def _elements(packed: bytes, size: int, wire_type: int) -> Iterator[bytes]:
+    position = 0
+    while position < len(packed):
+        if wire_type == VARINT:
+            number, position = read_varint(packed, position)
+            yield (number % 256**size).to_bytes(size, "little")
+        elif (position := position + size) > len(packed):
+            raise Malformed
+        else:
+            yield packed[position - size : position]
 
 
 class _Scanner:

@@ -91,6 +91,15 @@ static inline double as_half(uint64_t bits) {
     return bits & 0x8000 ? -size : size;
 }
 
+static inline bool is_single(Span dim) {
+    uint64_t size = 0;
+    for (Field f; dim.size;) {
+        if (!next_field(&dim, &f)) return false;
+        if (f.number == 1 && f.type == VARINT) size = f.integer;
+    }
+    return size == 1;
+}
+
 /* Return false unless the tensor holds exactly one real number. */
 static inline bool tensor_number(Span tensor, double *number) {
     uint64_t dtype = last_varint(tensor, 1), bits = 0, count = 0;
@@ -103,7 +112,7 @@ static inline bool tensor_number(Span tensor, double *number) {
         if (f.type != BYTES) continue;
         if (f.number == 4) content = f.bytes;
         while (f.number == 2 && f.bytes.size)
-            if (!next_field(&f.bytes, &dim) || (dim.number == 2 && dim.type == BYTES && last_varint(dim.bytes, 1) != 1)) return false;
+            if (!next_field(&f.bytes, &dim) || (dim.number == 2 && dim.type == BYTES && !is_single(dim.bytes))) return false;
         for (; f.number == (uint64_t)list && f.bytes.size; count++)
             if (!read_number(&f.bytes, type, &bits)) return false;
     }

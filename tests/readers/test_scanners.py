@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from tensorboard.util.tensor_util import make_tensor_proto
 
 from mindview.proto import tensorboard_pb2
 from mindview.readers import columns, framing, python_columns, python_extremes, python_scanner
@@ -159,8 +160,7 @@ def test_scanners_agree_on_a_loop_that_logs_the_same_tags_at_each_step(tags, str
     scan_both(whole[:at])
     scan_both(whole[:at] + bytes([whole[at] ^ change]) + whole[at + 1 :])
     event = events[at := at % len(events)]
-    # With checksums that hold. Not in odd values: the scanners can disagree on a malformed tensor.
-    for place in range(0 if odd else len(event)):
+    for place in range(len(event)):  # With checksums that hold.
         events[at] = event[:place] + bytes([event[place] ^ change]) + event[place + 1 :]
         scan_both(b"".join(map(record, events)))
 
@@ -176,8 +176,23 @@ def test_a_long_loop_is_read_whole_across_steps_of_more_bytes():
 
 
 @given(TENSOR)
-def test_scanners_agree_on_every_tensor_encoding(tensor):
-    scan_both(record(field(5, field(1, field(1, b"x") + field(8, tensor)))))
+def test_scanners_agree_on_every_tensor_encoding_with_any_bit_changed(tensor):
+    changed = [
+        tensor[:at] + bytes([byte ^ 1 << bit]) + tensor[at + 1 :]
+        for at, byte in enumerate(tensor)
+        for bit in range(8)
+    ]
+    values = (field(1, field(1, b"%d" % n) + field(8, each)) for n, each in enumerate([tensor, *changed]))
+    scan_both(record(field(5, b"".join(values))))
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1)])
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "?"])
+def test_a_number_reads_as_tensorboard_wrote_it(dtype, shape):
+    number = np.array(-3).astype(dtype)
+    tensor = make_tensor_proto(number.reshape(shape)).SerializeToString()
+    found = scan_both(record(field(5, field(1, field(1, b"x") + field(8, tensor)))))
+    assert values_of(found) == {(b"x", b"scalar"): [float(number)]}
 
 
 @given(st.binary(max_size=200), st.sampled_from(list(DIALECTS)))
@@ -211,8 +226,9 @@ def test_compact_blocks_lose_nothing_however_they_are_joined(steps, data):
     assert (joined_row[3:], repr(joined)) == (row[3:], repr(points))
 
 
-def test_a_tensor_with_a_malformed_shape_is_no_number():
-    tensor = b"\x08\x01" + field(2, b"\x12\x03\x08\x00")
+@pytest.mark.parametrize("shape", [b"\x12\x03\x08\x00", b"\x12\x03\x08\x01\x12"])
+def test_a_tensor_with_a_malformed_shape_is_no_number(shape):
+    tensor = b"\x08\x01" + field(2, shape)
     assert scan_both(record(field(5, field(1, field(1, b"x") + field(8, tensor))))).new_keys == [
         (b"x", b"tensor")
     ]
