@@ -63,24 +63,20 @@ def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iter
 
 
 def _index_oldest(searches: Searches, index: Index) -> Iterator[list[str]]:
-    found = (
+    found = [
         FoundRun(below(prefix, name), search.source, files)
         for prefix, search in searches.items()
         for name, files in search.runs.items()
-    )
-    left = newest_first(run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part)
+    ]
+    left = newest_first([run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part])
     saver = Saver(index)
-    saved = saver.saved
     while left and not index.failure:
         due, batch, names = time.monotonic() + BATCH_SECONDS, list[LogState](), []
         while left and (not batch or time.monotonic() < due):
-            if (run := left.pop()).files[0].key not in saved:
-                batch += RunLoader(run, {}, index, _ignore).read_logs()
+            run = left.pop()
+            if not all(file.key in saver.saved for file in run.files):
+                batch += RunLoader(run, {}, index, lambda _: None).read_logs()
                 names.append(run.name)
         saver.save_logs(batch)
         yield names
         saver.catch_up()
-
-
-def _ignore(_: object) -> None:
-    pass
