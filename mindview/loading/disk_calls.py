@@ -14,7 +14,7 @@ SHORT_PATIENCE_SECONDS = 0.1
 MAX_LEFT_PER_DISK = 8
 
 
-class DiskCall(Struct, gc=False):
+class DiskCall(Struct):
     name: str  # Of what it looks at. Nothing at or below that is touched while the call is out.
     disk: Hashable
     make: Callable[[], Any]

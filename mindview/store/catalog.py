@@ -29,7 +29,7 @@ class _Entry(msgspec.Struct, array_like=True, gc=False):
     facts: Facts | None
 
 
-_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(list[_Entry]).decode
+_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(_Entry).decode
 
 
 def entry(state: LogState, earlier: LogState | None = None) -> bytes:
@@ -54,14 +54,18 @@ def records_of(entries: Iterable[bytes]) -> bytes:
 
 def states_in(records: Records, columns: Descriptor, available: int) -> dict[str, LogState]:
     """The last state of each file whose chunks all lie in the `available` bytes of the columns."""
-    entries: list[tuple[_Entry, tuple[RawKey, ...]]] = []
-    decode_keys = functools.cache(msgspec.msgpack.Decoder(tuple[RawKey, ...]).decode)
+    entries: list[msgspec.Raw] = []
     for _, _, payload in records:
-        with contextlib.suppress(msgspec.DecodeError, UnicodeError):
-            entries += [(each, decode_keys(bytes(each.keys))) for each in _decode(payload)]
+        with contextlib.suppress(msgspec.DecodeError):
+            entries += msgspec.msgpack.decode(payload, type=list[msgspec.Raw])
     states: dict[str, LogState] = {}
-    for each, keys in entries:
-        file, end, _, after, extents, *rest = msgspec.structs.astuple(each)
+    decode_keys = functools.cache(msgspec.msgpack.Decoder(tuple[RawKey, ...]).decode)
+    for raw in entries:
+        try:
+            file, end, raw_keys, after, extents, *rest = msgspec.structs.astuple(_decode(raw))
+            keys = decode_keys(bytes(raw_keys))
+        except (msgspec.DecodeError, UnicodeError):
+            continue
         chunks: list[Chunk] = []
         if after is not None:
             chunks += earlier.chunks if (earlier := states.get(file.key)) else ()

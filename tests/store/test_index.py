@@ -10,6 +10,7 @@ import pytest
 
 from mindview.queries.runs.status import status
 from mindview.readers import events as event_files
+from mindview.readers.records import Facts, SourceFile
 from mindview.retention import indexes, policy
 from mindview.store import chunks, index
 from tests.support import Log, curve, everything, flip, wait_for
@@ -99,6 +100,15 @@ def test_a_damaged_index_is_rebuilt(logdir, tmp_path, expected, load, name, harm
         if harm == "delete":
             path.unlink()
         assert everything(logs if while_open else load(logdir, workspace)) == expected
+
+
+def test_a_state_that_the_catalog_cannot_hold_costs_no_other(tmp_path):
+    states = [
+        chunks.LogState(SourceFile("log", path, "tensorboard", 1, 1, 1, 1), facts=Facts(planned_steps=steps))
+        for path, steps in [("a", 1), ("\udcff", 2), ("huge", 1 << 70), ("mistyped", 0.5), ("z", 3)]
+    ]
+    index.Index(tmp_path).save(states, {})
+    assert index.Index(tmp_path).load() == {"a": states[0], "z": states[-1]}
 
 
 def test_a_full_disk_means_working_from_memory(logdir, workspace, expected, load, monkeypatch):
