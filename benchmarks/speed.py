@@ -13,12 +13,13 @@ from pathlib import Path
 import click
 
 from benchmarks.corpus import Corpus, corpus
-from benchmarks.harness import Report, report, require, seconds, until
+from benchmarks.harness import Report, Server, WrongAnswer, report, seconds, until
 from benchmarks.peers import MindView, Peer, TensorBoard
 
 OPEN_TARGETS = {"sweep": 8, "long": 8, "wide": 5, "many": 3}
 PARTS = (*OPEN_TARGETS, "browser", "mindspore", "scale", "idle")
 IDLE_SECONDS = 30
+MAX_OPENS = 20
 CHARTED_TAGS = [f"layer_{number}/grad_norm" for number in range(1, 5)]  # Each is asked for once.
 
 Figures = dict[str, float]
@@ -98,19 +99,24 @@ def compare_scales(table: Report, small: Corpus, large: Corpus, repeats: int) ->
 
 def chart_while_loading(logs: Corpus) -> Figures:
     """Chart the first ten runs, again and again from when they are read until all runs are."""
-    with workspace() as folder, (server := MindView(logs, folder).server):
-        runs = list(logs.spikes)[:10]
+    runs, busy, idle = list(logs.spikes)[:10], list[float](), list[float]()
 
-        def chart() -> bytes:
-            return server.fetch("/api/v1/scalars", tag=CHARTED_TAGS[0], run=runs, max_points=1000)
+    def chart(server: Server) -> bytes:
+        return server.fetch("/api/v1/scalars", tag=CHARTED_TAGS[0], run=runs, max_points=1000)
 
-        until(lambda: chart().count(b'"count":%d' % logs.steps) == len(runs))
-        busy = []
-        while server.api("status")["loading"]:
-            busy.append(seconds(chart))
-            time.sleep(0.05)
-        require(len(busy) > 2, "Loading ended before a chart could be timed.")
-        return {"busy": statistics.median(busy), "idle": statistics.median(seconds(chart) for _ in range(20))}
+    def open_once() -> None:
+        with workspace() as folder, (server := MindView(logs, folder).server):
+            until(lambda: chart(server).count(b'"count":%d' % logs.steps) == len(runs))
+            while server.api("status")["loading"]:
+                busy.append(seconds(partial(chart, server)))
+                time.sleep(0.05)
+            idle.extend(seconds(partial(chart, server)) for _ in range(20))
+
+    for _ in range(MAX_OPENS):  # One can end before enough charts have been timed.
+        open_once()
+        if len(busy) > 2:
+            return {"busy": statistics.median(busy), "idle": statistics.median(idle)}
+    raise WrongAnswer("Loading ended before a chart could be timed.")
 
 
 def idle_percent(logs: Corpus) -> float:
