@@ -1,6 +1,7 @@
 """Decode a run's items, and turn what cannot be decoded into a warning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from google.protobuf.message import DecodeError
@@ -13,9 +14,21 @@ from mindview.store.run import Run
 T = TypeVar("T")
 
 
-def decoded(logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes], T]) -> T | None:
+def read_together(logs: Logs, items: Sequence[Item]) -> Iterator[bytes | None]:
+    """The payloads of small items, for `decoded`. Given None, that says what is wrong."""
+    for _, group in groupby(items, key=lambda item: item.file):
+        own = list(group)
+        try:
+            yield from logs.payloads(own)
+        except MindViewError:
+            yield from [None] * len(own)
+
+
+def decoded(
+    logs: Logs, run: Run, item: Item, what: str, decode: Callable[[bytes], T], payload: bytes | None = None
+) -> T | None:
     try:
-        return decode(logs.payload(item))
+        return decode(payload or logs.payload(item))
     except MindViewError as error:
         if error.code != LOG_CHANGED:
             raise

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -139,6 +139,12 @@ class Logs:
         with log_of(self.source_of(item.file), item) as file:
             return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
 
+    def payloads(self, items: Sequence[Item]) -> list[bytes]:
+        """Of items in one log, which is opened and checked once."""
+        with log_of(self.source_of(items[0].file), items[0]) as file:
+            payload = FORMATS[file.listed.format].reader.payload
+            return [payload(file, item, MAX_RECORD_BYTES) for item in items]
+
     def open(self, file: SourceFile) -> OpenFile:
         return OpenFile(self.source_of(file), file)
 
@@ -148,8 +154,8 @@ class Logs:
         return local_copy(source, file, self.pool.index.folder) if source.remote else Path(file.path)
 
     def source_of(self, file: SourceFile) -> Source:
-        holders = (source for source in self.sources.values() if file.path.startswith(source.location))
-        return max(holders, key=lambda source: len(source.location))
+        holders = [source for source in self.sources.values() if file.path.startswith(source.location)]
+        return max(holders, key=lambda source: len(source.location)) if holders[1:] else holders[0]
 
     def report(self, problem: Problem) -> None:
         self.data.report(problem)

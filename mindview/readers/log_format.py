@@ -146,5 +146,10 @@ class LogFormat(Struct, frozen=True, dict=True):
 
     def run_folder(self, folder: str) -> str | None:
         """The folder of the run that a file in this one belongs to. None if the format has no files here."""
-        end = re.search(f"(?:{self.below})$", folder) if self.below else None
-        return folder[: end.start()] if end else None if self.below else folder
+        if not self.below:
+            return folder
+        return folder[: end.start()] if (end := self._find_end(folder)) else None
+
+    @functools.cached_property
+    def _find_end(self) -> Callable[[str], re.Match[str] | None]:
+        return re.compile(f"(?:{self.below})$").search

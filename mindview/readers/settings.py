@@ -18,6 +18,7 @@ TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 
 _VALUE_BYTES = 32  # What a value counts for, besides its text.
 _LISTED_ITEMS = 32
+_LEAVES = str, int, float
 _VOCABULARIES = "id2label", "label2id"
 _NUMBER = re.compile(r"[-+]?(?!0\d)(?=\.?\d)\d{0,300}(?P<fraction>(\.\d*)?(e[-+]?\d+)?)", re.ASCII)
 _WORDS: dict[str, Setting | None] = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -41,16 +42,16 @@ def flatten(value: object, name: str = "") -> Settings:
     """Name the leaves of nested values, as in `optimizer.betas[0]`. Nulls are left out."""
     if isinstance(value, float):
         return {name: value}
+    if isinstance(value, str | bytes):
+        return {name: text(value)}
+    if isinstance(value, int):
+        return {name: json.dumps(value) if abs(value) > sys.float_info.max else value}
     if isinstance(value, Mapping):
         parts = [(f"{name}.{text(key)}" if name else text(key), item) for key, item in value.items()]
     elif isinstance(value, list):
         parts = [(f"{name}[{index}]", item) for index, item in enumerate(value)]
-    elif isinstance(value, str | bytes):
-        return {name: text(value)}
-    elif isinstance(value, int) and abs(value) > sys.float_info.max:
-        return {name: json.dumps(value)}
     else:
-        return {name: value} if isinstance(value, int) else {}
+        return {}
     return {key: leaf for part, item in parts for key, leaf in flatten(item, part).items()}
 
 
@@ -68,6 +69,8 @@ def bounded(value: object, name: str = "") -> Settings:
         room -= _VALUE_BYTES + name_length + (len(item) if isinstance(item, str) else 0)
         if room < 0 or depth > MAX_DEPTH:
             raise ValueError(TOO_DEEP if room >= 0 else TOO_LARGE)
+        if item is None or isinstance(item, _LEAVES):
+            return item
         if isinstance(item, Mapping):
             parts = {
                 str(key): measured(part, name_length + len(str(key)), depth + 1) for key, part in item.items()
@@ -76,7 +79,7 @@ def bounded(value: object, name: str = "") -> Settings:
         if isinstance(item, list | tuple):
             items = [measured(part, name_length, depth + 1) for part in item]
             return items if len(items) <= _LISTED_ITEMS else json.dumps(items)
-        return item if item is None or isinstance(item, str | int | float) else str(item)
+        return str(item)
 
     return flatten(measured(value, len(name), 0), name)
 

@@ -128,11 +128,16 @@ class Run:
         """One for each job and rank that wrote the tag. Kinds without steps always give every write."""
         if (numbers := self._numbers.get((tag, kind))) is None:
             return []
-        if self._steps and read_as in ("auto", "resumes") and kind not in STEPLESS_KINDS:
+        judged = read_as in ("auto", "resumes") and kind not in STEPLESS_KINDS
+        if judged and self._steps and (tag, kind) in self._steps.judged:
             return self._steps.lines(self.logs, numbers, guess=read_as == "auto")
         from mindview.store.steps import as_written  # Logs are being scanned before NumPy is imported.
 
         return as_written(self.logs, numbers, by_file=read_as == "files")
+
+    def stands_as_written(self, tag: str) -> bool:
+        """Whether a scalar is sure to be one line, which has every write."""
+        return not self._steps or (tag, "scalar") not in self._steps.judged
 
     def line(self, tag: str, read_as: "ReadAs" = "auto", kind: str = "scalar") -> "Line | None":
         """The main line."""
@@ -216,7 +221,9 @@ class Run:
         if found.irregular:
             from mindview.store.steps import Steps
 
-            self._steps = Steps(self.logs, self._numbers, previous._steps if previous else None)
+            self._steps = Steps(
+                self.logs, self._numbers, found.irregular, previous._steps if previous else None
+            )
             for key in found.irregular:
                 self._settle(key)
 

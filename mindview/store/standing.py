@@ -49,7 +49,7 @@ def sift(
         if block.row.rising and later.ceiling is not None and block.first_step >= later.ceiling:
             replaced[later.ceiling] += block.count - (block.last_step == later.next_step)
             return None, block.first_step
-    kept = readings.get(_kept, block, start, stop, later, by_step)
+    kept = readings.of_steps(_kept, block, start, stop, start, later, by_step)
     replaced.update(dict(kept.replaced))
     if not kept.writes:
         return None, kept.lowest
@@ -97,8 +97,7 @@ def _stands(steps: Steps, later: Later, by_step: bool) -> tuple[NDArray[np.bool_
     return stands, ceilings
 
 
-def _kept(block: Block, start: int, stop: int, later: Later, by_step: bool) -> _Kept:
-    steps = block.steps(start, stop)
+def _kept(steps: Steps, start: int, later: Later, by_step: bool) -> _Kept:
     stands, ceilings = _stands(steps, later, by_step)
     repeated = np.append(steps[:-1] == steps[1:], int(steps[-1]) == later.next_step) & by_step
     at, counts = np.unique(ceilings[~(stands | repeated)], return_counts=True)

@@ -1,7 +1,7 @@
 """Make a run's lines from its writes, by the rules of docs/steps.md."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby, pairwise
 
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
@@ -22,11 +22,11 @@ Rows = Sequence[int | None]  # A series' row in each log's tables.
 
 def as_written(logs: Sequence[LogState], rows: Rows, *, by_file: bool) -> list[Line]:
     """Every write in order."""
-    if len(logs) == 1 and len(blocks := blocks_of(logs[0], rows[0])) == 1 and blocks[0].row.rising:
-        return [Line(blocks, files=(logs[0].file.name,))]  # As for most series: spare them the rest.
     files = [
         (log.file.name, blocks_of(log, row)) for log, row in zip(logs, rows, strict=True) if row is not None
     ]
+    if len(files) == 1 and len(blocks := files[0][1]) == 1 and blocks[0].row.rising:
+        return [Line(blocks, files=(files[0][0],))]  # As for most series: spare them the rest.
     groups = [[file] for file in files] if by_file else [files]
     lines = []
     for job, group in enumerate(groups):
@@ -43,10 +43,14 @@ def as_written(logs: Sequence[LogState], rows: Rows, *, by_file: bool) -> list[L
 class Steps:
     """It holds no log, as chunks move to the index after a run is made."""
 
-    def __init__(self, logs: Sequence[LogState], numbers: Numbers, previous: "Steps | None") -> None:
+    def __init__(
+        self, logs: Sequence[LogState], numbers: Numbers, irregular: Sequence[Key], previous: "Steps | None"
+    ) -> None:
         self._readings: BlockReadings = BlockReadings(previous._readings if previous else None)
         tracks: list[dict[Key, Track]] = [{} for _ in logs]
-        for key, rows in numbers.items() if logs[1:] else ():
+        several = len([log for log in logs if log.chunks]) > 1  # A file of settings is no writer.
+        self.judged: Container[Key] = numbers if several else set(irregular)  # Others stand as written.
+        for key, rows in numbers.items() if several else ():
             if key[1] not in STEPLESS_KINDS:
                 for own, log, row in zip(tracks, logs, rows, strict=True):
                     if row is not None and (track := Track(log, row, self._readings)).count:

@@ -42,9 +42,10 @@ class Track:
         self.blocks = blocks_of(log, number)
         self.spans = [Span(block, 0, block.count) for block in self.blocks]
         self.metric: Piece | None = None  # What `add_hparams` wrote last.
-        if self.blocks and HPARAMS_END in log.keys:
+        blocks = self.blocks
+        if blocks and not (blocks[0].first_step and blocks[-1].last_step) and HPARAMS_END in log.keys:
             self._take_metrics()
-        self.count = sum(stop - start for _, start, stop in self.spans)
+        self.count = sum([stop - start for _, start, stop in self.spans])
 
     def _take_metrics(self) -> None:
         """PyTorch writes a metric after the session, and Lightning before it, with the curve to follow."""
@@ -133,7 +134,7 @@ class Track:
         onward = not motion.writes or (block.first_step > motion.highest and not motion.just_back)
         if block.row.rising and onward and stop - start == block.count:
             return Motion(motion.writes + block.count, block.last_step, block.last_step, 1, *motion[4:])
-        return self.readings.get(_moved, block, start, stop, motion)
+        return self.readings.of_steps(_moved, block, start, stop, motion)
 
     def _mostly_thrice(self, spans: list[Span], motion: Motion) -> bool:
         """For writes of a step that lie apart. All steps are read, unless the counts rule it out."""
@@ -173,14 +174,14 @@ def _sample(block: Block, start: int, stop: int, lowest: int) -> Steps:
     return steps[np.flatnonzero(steps >= lowest)[:SAMPLED_STEPS]]
 
 
-def _moved(block: Block, start: int, stop: int, before: Motion) -> Motion:
-    steps = np.concatenate([np.full(before.streak, before.last), block.steps(start, stop)])
+def _moved(written: Steps, before: Motion) -> Motion:
+    steps = np.concatenate([np.full(before.streak, before.last), written])
     streaks = np.diff(np.flatnonzero(np.concatenate([[True], steps[1:] != steps[:-1], [True]])))
     steps = steps[max(0, before.streak - 1) :]  # With the one write before the block, if there is any.
     highest = np.maximum.accumulate(np.maximum(steps, before.highest if before.writes else steps[0]))
     back = np.concatenate([[before.just_back], steps[1:] < steps[:-1]])
     return Motion(
-        writes=before.writes + stop - start,
+        writes=before.writes + len(written),
         last=int(steps[-1]),
         highest=int(highest[-1]),
         streak=min(3, int(streaks[-1])),

@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from itertools import pairwise
+from itertools import accumulate, compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mindview.analysis.trainings.folders import parent_of
 from mindview.analysis.trainings.settings import lasting
-from mindview.analysis.trainings.sources import CLOCK_SLACK_SECONDS, Link, Member, shared_folders
+from mindview.analysis.trainings.sources import CLOCK_SLACK_SECONDS, Link, Member
 from mindview.readers.settings import Settings
 
 FEW_POINTS = 3  # A test of the finished model may have no curve of its training's.
@@ -48,18 +51,14 @@ def resume_links(
         for each in members
         if each.format in formats and each.has_curves
     }
-    peers = defaultdict(list)
+    alike = defaultdict(list)
     for member in members:
         if member.name in keys and keys[member.name][1]:
-            peers[keys[member.name]].append(member)
-    resumed: set[str] = set()
+            alike[keys[member.name]].append(member)
+    peers = {key: _Peers(alike[key]) for key in {keys[each.name] for each in late} if len(alike[key]) > 1}
     for later in sorted(late, key=lambda each: each.order):
-        equal = isinstance(keys[later.name][1], frozenset)
-        before = [each for each in peers.get(keys[later.name], ()) if _began_before(each, later)]
-        watched.update(each.name for each in before)
-        if fitting := [each for each in before if _reaches(each, later, must_end_there=not equal)]:
-            earlier = min(fitting, key=lambda each: _remoteness(each, later, resumed))
-            resumed.add(earlier.name)
+        equal = isinstance((key := keys[later.name])[1], frozenset)
+        if key in peers and (earlier := peers[key].resumed_by(later, must_end_there=not equal)):
             settings = "the settings are equal" if equal else "neither has settings"
             if later.id and later.id == earlier.id:
                 continue
@@ -70,6 +69,8 @@ def resume_links(
                 f"It resumes {earlier.name}: {settings}, "
                 f"and it starts at step {later.start:,}, {where} that run's curve.",
             )
+    for each in peers.values():
+        watched.update(member.name for member in compress(each.members, each.began_before))
 
 
 def _numbered_in(name: str) -> str:
@@ -77,23 +78,52 @@ def _numbered_in(name: str) -> str:
     return parent_of(name) if _NUMBERED.search(name) else ""
 
 
-def _began_before(earlier: Member, later: Member) -> bool:
-    tag, curve = later.pace
-    own = earlier.extents.get(tag) or earlier.pace[1]
+class _Peers:
+    """Runs that could resume each other, as columns: each of thousands may be weighed against all."""
+
+    def __init__(self, members: list[Member]) -> None:
+        self.members = members
+        facts = [(each.last_step, each.pace[1].interval, each.times[1], each.run.started) for each in members]
+        self._last_steps, self._intervals, self._ended, self._started = np.array(facts, float).T
+        self.began_before, self._resumed = np.zeros((2, len(members)), bool)  # Any that was asked about.
+        self._beginnings: dict[str, NDArray[np.float64]] = {}
+        below = defaultdict(list)
+        for number, member in enumerate(members):
+            for folder in _way_to(member.name):
+                below[folder].append(number)
+        self._below = {folder: np.array(numbers) for folder, numbers in below.items()}
+
+    def resumed_by(self, later: Member, *, must_end_there: bool) -> Member | None:
+        """The nearest by folder that fits; of those one not yet resumed, the nearest by step, the latest."""
+        tag, curve = later.pace
+        if tag not in self._beginnings:
+            self._beginnings[tag] = np.array([_beginning(each, tag) for each in self.members])
+        fits = self._beginnings[tag] < curve.first
+        self.began_before |= fits
+        # What was logged between the last flush and the checkpoint can be lost.
+        gaps = float(later.start) - self._last_steps
+        fits &= gaps <= 2 * np.maximum(self._intervals, max(curve.interval, 1))
+        if must_end_there:
+            fits &= gaps >= 0
+        if began := later.times[0]:
+            fits &= self._ended <= began + CLOCK_SLACK_SECONDS
+        for folder in reversed(_way_to(later.name)):
+            numbers = self._below[folder]
+            if len(numbers := numbers[fits[numbers]]):
+                order = -self._started[numbers], np.abs(gaps[numbers]), self._resumed[numbers]
+                best = int(numbers[np.lexsort(order)[0]])
+                self._resumed[best] = True
+                return self.members[best]
+        return None
+
+
+def _way_to(name: str) -> list[str]:
+    """The log folder, each folder on the way, and the run's own."""
+    return list(accumulate(name.split("/"), "{}/{}".format, initial=""))
+
+
+def _beginning(member: Member, tag: str) -> float:
+    """A curve that starts after this step began later than the member's."""
+    own = member.extents.get(tag) or member.pace[1]
     even = own.points < 2 or own.interval.is_integer()
-    lead = curve.first - own.first
-    return earlier is not later and lead > (0 if even else UNEVEN_INTERVALS * own.interval)
-
-
-def _reaches(earlier: Member, later: Member, *, must_end_there: bool) -> bool:
-    # What was logged between the last flush and the checkpoint can be lost.
-    gap = later.start - earlier.last_step
-    if gap > 2 * max(earlier.pace[1].interval, later.pace[1].interval, 1) or (must_end_there and gap < 0):
-        return False
-    (_, ended), (began, _) = earlier.times, later.times
-    return not ended or not began or ended <= began + CLOCK_SLACK_SECONDS
-
-
-def _remoteness(earlier: Member, later: Member, resumed: set[str]) -> tuple[float, ...]:
-    shared = shared_folders([earlier.name.split("/"), later.name.split("/")])
-    return -shared, earlier.name in resumed, abs(later.start - earlier.last_step), -earlier.run.started
+    return own.first + (0.0 if even else UNEVEN_INTERVALS * own.interval)

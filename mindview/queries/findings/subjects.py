@@ -69,7 +69,7 @@ def _share(counts: list[int]) -> int:
 
 def _before_final_evaluation(run: Run, tag: str, line: Line, points: Points) -> Points:
     """A second write of the last step is an evaluation of the best checkpoint. The first ended the curve."""
-    writes = run.line(tag, "writes")
+    writes = None if run.stands_as_written(tag) else run.line(tag, "writes")
     if not writes or writes.count == line.count or line.order == "write":
         return points
     last = writes.read(writes.count - 2)
@@ -95,7 +95,7 @@ def _overwritten(
     run: Run, roles: Mapping[str, Role], tag: str, lines: Sequence[Line], most: int
 ) -> Iterator[Subject]:
     """A step that is written again gets no notice, but a NaN that was logged there is a fault."""
-    writes = run.line(tag, "writes")
+    writes = None if run.stands_as_written(tag) else run.line(tag, "writes")
     if not writes or writes.count <= sum(line.count + line.replaced for line in lines):
         return
     if not (bad := writes.stats.first_non_finite) or any(line.stats.first_non_finite for line in lines):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mindview.analysis.trainings.settings import merged
 from mindview.analysis.trainings.sources import is_placeholder
 from mindview.analysis.trainings.training import Training
-from mindview.logs.decoding import decoded
+from mindview.logs.decoding import decoded, read_together
 from mindview.logs.folder import Logs
 from mindview.queries.runs.lineage import records_of
 from mindview.queries.runs.results import SMALL_BYTES, last_values
@@ -96,15 +96,15 @@ def _decode(logs: Logs, run: Run) -> Logged:
     metrics = run.hparams_metrics() if tags else {}
     metrics = {tag: value for tag, value in metrics.items() if not is_placeholder(tag, value)}
     declared, began, status, ended = None, None, None, 0.0
-    for tag in tags:
-        for item in run.items(tag, "hparams"):
-            match decoded(logs, run, item, f"the hyperparameters {tag!r}", reader.decode):
-                case reader.Experiment(names):
-                    declared = list(dict.fromkeys([*(declared or ()), *names]))
-                case reader.SessionStart(values):
-                    hparams, began = hparams | values, item.wall_time
-                case reader.SessionEnd(said):
-                    status, ended = said, item.wall_time
+    items = [item for tag in tags for item in run.items(tag, "hparams")]
+    for item, payload in zip(items, read_together(logs, items), strict=True):
+        match decoded(logs, run, item, f"the hyperparameters {item.tag!r}", reader.decode, payload):
+            case reader.Experiment(names):
+                declared = list(dict.fromkeys([*(declared or ()), *names]))
+            case reader.SessionStart(values):
+                hparams, began = hparams | values, item.wall_time
+            case reader.SessionEnd(said):
+                status, ended = said, item.wall_time
     # PyTorch's writer logs a success together with the settings, which Lightning does before training.
     if status == "success" and not metrics and began is not None and ended - began < SESSION_SECONDS:
         status = None
