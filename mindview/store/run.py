@@ -135,24 +135,22 @@ class Run:
 
         return as_written(self.logs, numbers, by_file=read_as == "files")
 
-    def stands_as_written(self, tag: str) -> bool:
-        """Whether a scalar is sure to be one line, which has every write."""
-        return not self._steps or (tag, "scalar") not in self._steps.judged
-
     def line(self, tag: str, read_as: "ReadAs" = "auto", kind: str = "scalar") -> "Line | None":
         """The main line."""
         return max(self.lines(tag, read_as, kind), key=lambda line: line.precedence, default=None)
 
     def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
-        """If the run is one small chunk whose steps only rise, that and each scalar's row in its table."""
-        if self._steps or not (short := self._short_chunk()):
+        """If the run is one small chunk, that and the row of each scalar which stands as it was written."""
+        if not (short := self._short_chunk()):
             return None
         (at, chunk), own = short, self._numbers
-        return chunk, {tag: row for tag in self._extents if (row := own[tag, "scalar"][at]) is not None}
+        judged = self._steps.judged if self._steps else ()
+        tags = [tag for tag in self._extents if (tag, "scalar") not in judged] if judged else self._extents
+        return chunk, {tag: row for tag in tags if (row := own[tag, "scalar"][at]) is not None}
 
     def short_last_values(self, tags: Sequence[str]) -> dict[str, float] | None:
-        """The last value of each of these curves, if the run is as `short_curves` needs it."""
-        if not (short := self.short_curves()):
+        """The last value of each of these curves, if the run is one small chunk whose steps only rise."""
+        if self._steps or not (short := self.short_curves()):
             return None
         chunk, own = short
         try:

@@ -247,9 +247,6 @@ class Training(Run):
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
 
-    def stands_as_written(self, tag: str) -> bool:
-        return False
-
     def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
         return self.runs[0].short_curves() if len(self.runs) == 1 and not self.placed else None
 

@@ -23,14 +23,12 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
     """`halves` are the subjects of its training half, if it is the validation half of a pair."""
     tags = tuple([tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS)])
     roles = roles_of(tags, bool(halves), overrides)
-    if not halves and (short := run.short_curves()) and tuple(short[1]) == tags:
-        try:
-            read = read_chunk(short[0])
-            return [Subject(run.name, roles, {tag: read[row] for tag, row in short[1].items()})]
-        except IndexDamaged:
-            pass  # Lines repair it.
-    lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict)
-    for tag in tags:
+    plain = _plain_curves(run)
+    if not halves and plain and tuple(plain) == tags:
+        return [Subject(run.name, roles, plain)]
+    lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict, {(0, 0): {}} if plain else {})
+    others = [tag for tag in tags if tag not in plain]
+    for tag in others:
         for line in run.lines(tag):
             lanes[line.job, line.rank][tag] = line
     most = MAX_POINTS
@@ -42,6 +40,8 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
         for tag in series if len(lanes) == 1 else ():
             if halves or is_validation(tag):
                 series[tag] = _before_final_evaluation(run, tag, lines[tag], series[tag])
+        if plain:
+            series = {tag: points for tag in tags if (points := plain.get(tag) or series.get(tag))}
         training = min(
             halves, key=lambda each: (each.resumed_at is not None, abs(each.job - job)), default=None
         )
@@ -52,9 +52,20 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
         for tag, line in lines.items():
             if line.resumes:
                 subjects += _replaced(run, roles, tag, line, most)
-    for tag in tags:
+    for tag in others:
         subjects += _overwritten(run, roles, tag, [own[tag] for own in lanes.values() if tag in own], most)
     return subjects
+
+
+def _plain_curves(run: Run) -> dict[str, Points]:
+    """Those of a short run that need no rule for their steps, from one read."""
+    if not (short := run.short_curves()) or not short[1]:
+        return {}
+    try:
+        series = read_chunk(short[0])
+    except IndexDamaged:  # Lines repair it.
+        return {}
+    return {tag: series[row] for tag, row in short[1].items()}
 
 
 def _share(counts: list[int]) -> int:
@@ -69,7 +80,7 @@ def _share(counts: list[int]) -> int:
 
 def _before_final_evaluation(run: Run, tag: str, line: Line, points: Points) -> Points:
     """A second write of the last step is an evaluation of the best checkpoint. The first ended the curve."""
-    writes = None if run.stands_as_written(tag) else run.line(tag, "writes")
+    writes = run.line(tag, "writes")
     if not writes or writes.count == line.count or line.order == "write":
         return points
     last = writes.read(writes.count - 2)
@@ -95,7 +106,7 @@ def _overwritten(
     run: Run, roles: Mapping[str, Role], tag: str, lines: Sequence[Line], most: int
 ) -> Iterator[Subject]:
     """A step that is written again gets no notice, but a NaN that was logged there is a fault."""
-    writes = None if run.stands_as_written(tag) else run.line(tag, "writes")
+    writes = run.line(tag, "writes")
     if not writes or writes.count <= sum(line.count + line.replaced for line in lines):
         return
     if not (bad := writes.stats.first_non_finite) or any(line.stats.first_non_finite for line in lines):
