@@ -2,30 +2,36 @@
 
 In the server's worker, each of a search's system calls would have to win the GIL back, and so would reading
 a run. So another process searches, and then fills an empty index from the oldest run on. The worker starts
-with the newest, and each takes from the index what the other has read.
+with the newest, and each takes from the index what the other has read. Of a few runs, it begins the largest.
 """
 
+import contextlib
 import functools
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from mindview.loading.other_process import in_other_process
-from mindview.loading.run_loader import RunLoader
+from mindview.loading.run_loader import RunLoader, Stopped
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import BATCH_SECONDS
 from mindview.loading.search import Search
 from mindview.loading.sources import Source, below
 from mindview.loading.watcher import FoundRun, newest_first
+from mindview.readers.formats import FORMATS
 from mindview.store.chunks import LogState
 from mindview.store.index import Index
+from mindview.store.run import Run
 
 SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
 # Where the two meet, both read a run. That must be quick, and leave few dead bytes in the index.
 MIN_SHARED_RUNS = 20
 MAX_SHARED_RUN_BYTES = 32 << 20
+CLAIM_SECONDS = 2  # The worker waits no longer for a run that the other process has begun.
 
 Searches = dict[str, Search]
 
@@ -36,9 +42,9 @@ class HeadStart:
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
         self._news = in_other_process(functools.partial(_search_and_index, sources, index_folder))
 
-    def searches(self) -> Searches:
-        """None are given if the other process could not hand them over."""
-        return news if isinstance(news := next(self._news, None), dict) else {}
+    def searches(self) -> tuple[Searches, str | None]:
+        """If they could be handed over. The run that is named is being read, until `saves` ends."""
+        return news if isinstance(news := next(self._news, None), tuple) else ({}, None)
 
     def saves(self) -> Iterator[list[str]]:
         """After the searches, the names of runs as the other process adds them to the index."""
@@ -52,23 +58,42 @@ def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iter
     for search in searches.values():
         search.look(SEARCH_SECONDS)
         search.source.shared.clear()
-    shares = (
-        sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
-        and (os.cpu_count() or 1) > 1
-        and (index := Index(index_folder)).size() == 0
-    )
-    yield searches
-    if shares:
-        yield from _index_oldest(searches, index)
-
-
-def _index_oldest(searches: Searches, index: Index) -> Iterator[list[str]]:
-    found = [
+    runs = (
         FoundRun(below(prefix, name), search.source, files)
         for prefix, search in searches.items()
         for name, files in search.runs.items()
-    ]
-    left = newest_first([run for run in found if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part])
+    )
+    many = sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
+    large = None if many else max(filter(_is_worth_beginning, runs), key=lambda run: run.size, default=None)
+    helps = (many or large) and (os.cpu_count() or 1) > 1 and (index := Index(index_folder)).size() == 0
+    yield searches, large.name if helps and large else None
+    if helps:
+        yield from _begin(large, index) if large else _index_oldest(runs, index)
+
+
+def _is_worth_beginning(run: FoundRun) -> bool:
+    largest = max(run.files, key=lambda file: file.size)
+    row = FORMATS[largest.format]
+    return largest.size > MAX_SHARED_RUN_BYTES and row.role == "log" and row.reader.changes == "appended"
+
+
+def _begin(run: FoundRun, index: Index) -> Iterator[list[str]]:
+    """Until it would first show its progress. To the worker, a log that was cut off there has since grown."""
+    logs: list[LogState] = []
+
+    def stop(partial: Run) -> None:
+        *whole, last = partial.logs
+        logs.extend([*whole, replace(last, file=replace(last.file, size=last.end))])
+        raise Stopped
+
+    with contextlib.suppress(Stopped):
+        logs += RunLoader(run, {}, index, stop).read_logs()
+    Saver(index).save_logs(logs)
+    yield [run.name]
+
+
+def _index_oldest(runs: Iterable[FoundRun], index: Index) -> Iterator[list[str]]:
+    left = newest_first([run for run in runs if run.size <= MAX_SHARED_RUN_BYTES and not run.files[0].part])
     saver = Saver(index)
     while left and not index.failure:
         due, batch, names = time.monotonic() + BATCH_SECONDS, list[LogState](), []

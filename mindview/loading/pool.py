@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 from mindview.errors import NotReady
 from mindview.loading import search
-from mindview.loading.head_start import HeadStart
+from mindview.loading.head_start import CLAIM_SECONDS, HeadStart
 from mindview.loading.publisher import Publisher
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import Schedule
@@ -158,8 +158,7 @@ class LoaderPool:
         _ = self._saver.saved  # Once, here, and not by each worker.
         if head_start := self._head_start:
             self._head_start = None
-            self.watcher.adopt(head_start.searches())
-            threading.Thread(target=self._catch_up, args=(head_start,), daemon=True).start()
+            self._take_over(head_start)
             seconds = 0  # First start reading what it has found.
         changed, removed = self.watcher.poll(seconds, follow=follow)
         new = [Run(run.name, run.files) for run in changed if not self.data.get(run.name)]
@@ -172,10 +171,25 @@ class LoaderPool:
         if self.watcher.listing.is_complete:
             self.listed.set()
 
-    def _catch_up(self, head_start: HeadStart) -> None:
-        for names in head_start.saves():
-            self._saver.catch_up()
-            self._schedule.put_first(names)  # So that both processes end together.
+    def _take_over(self, head_start: HeadStart) -> None:
+        searches, claimed = head_start.searches()
+        self.watcher.adopt(searches)
+        saved = threading.Event()
+
+        def catch_up() -> None:
+            for names in head_start.saves():
+                self._saver.catch_up()
+                self._schedule.put_first(names)  # So that both processes end together.
+            saved.set()
+
+        def release() -> None:
+            with claim:
+                saved.wait(CLAIM_SECONDS)
+
+        threading.Thread(target=catch_up, daemon=True).start()
+        if claimed:
+            (claim := contextlib.ExitStack()).enter_context(self._schedule.holding(claimed))
+            threading.Thread(target=release, daemon=True).start()
 
     def _describe(self, failure: str = "") -> None:
         texts = failure, self.index.failure, *self._cap.warnings

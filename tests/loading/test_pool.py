@@ -6,7 +6,7 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from mindview.loading import folders, head_start, local, log_file, publisher
+from mindview.loading import folders, head_start, local, log_file, pool, publisher, run_loader
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
 from mindview.loading.search import Search
@@ -16,7 +16,7 @@ from mindview.queries.runs.status import status
 from mindview.readers import events
 from mindview.store.index import Index, index_folder
 from mindview.store.workspace import Workspace
-from tests.support import Log, curve, field, wait_for
+from tests.support import Log, curve, everything, field, wait_for
 
 
 def names(logs):
@@ -150,7 +150,7 @@ def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tm
     sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
     folder = index_folder(workspace.cache, location_of(sources))
     started = head_start.HeadStart(sources, folder)
-    assert sorted(started.searches()[""].runs) == list("01234567")
+    assert sorted(started.searches()[0][""].runs) == list("01234567")
     assert list(started.saves())
     assert [path.split("/")[-2] for path in Index(folder).load()] == list("76543210")
     with Logs(sources, workspace, head_start=head_start.HeadStart(sources, folder)) as logs:
@@ -175,7 +175,8 @@ def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path
 
     monkeypatch.setattr(RunLoader, "read_logs", load_beside_the_worker)
     monkeypatch.setattr(head_start, "BATCH_SECONDS", 0)
-    list(head_start._index_oldest({"": search}, Index(folder)))
+    runs = [FoundRun(name, search.source, files) for name, files in search.runs.items()]
+    list(head_start._index_oldest(runs, Index(folder)))
     worker.catch_up()
     assert (read, len(worker.saved)) == (["3", "2"], 4)
     assert worker.index.load(only_new=True) == {}
@@ -212,3 +213,29 @@ def test_a_small_log_read_in_one_step_is_as_any_other(tmp_path, load, monkeypatc
         whole = state("whole")
     monkeypatch.setattr(log_file, "WHOLE_BYTES", 0)
     assert whole == state("in steps")
+
+
+@pytest.mark.parametrize("gets", ["to the end", "a part", "stuck"])
+def test_the_worker_reads_only_what_the_other_process_left_of_a_large_run(tmp_path, monkeypatch, gets):
+    size = Log(tmp_path / "logs/large").write(curve(1, 9000)).path.stat().st_size
+    Log(tmp_path / "logs/large", later=-5000).write(curve(0, 0))
+    monkeypatch.setattr(head_start, "MAX_SHARED_RUN_BYTES", 1000)
+    monkeypatch.setattr(log_file, "WHOLE_BYTES", 1000)
+    monkeypatch.setattr(events, "WINDOW_BYTES", 50_000)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(pool, "CLAIM_SECONDS", 0.1 if gets == "stuck" else 60)
+    sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
+    with monkeypatch.context() as other:
+        other.setattr(run_loader, "PROGRESS_SECONDS", -1 if gets == "a part" else 60)
+        if gets == "stuck":
+            other.setattr(events, "scan", lambda *_: wait_for((tmp_path / "done").exists, 100))
+        started = head_start.HeadStart(sources, index_folder(workspace.cache, location_of(sources)))
+    scanned, scan = [], events.scan
+    monkeypatch.setattr(events, "scan", lambda *args: scanned.append(args[1] + args[3]) or scan(*args))
+    with Logs(sources, workspace, head_start=started) as logs:
+        logs.pool.start(0)
+        wait_for(lambda: not status(logs).loading)
+        assert (everything(logs), status(logs).warnings) == ({("large", "loss"): curve(0, 9000)}, [])
+    (tmp_path / "done").touch()
+    begun_at = {"to the end": size, "a part": pytest.approx(50_000, abs=100), "stuck": 0}
+    assert min(scanned, default=size) == begun_at[gets]
