@@ -15,6 +15,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mindview.loading.log_file import read_whole
+from mindview.loading.open_file import OpenFile
 from mindview.loading.other_process import in_other_process
 from mindview.loading.run_loader import RunLoader, Stopped
 from mindview.loading.saver import Saver
@@ -100,8 +102,20 @@ def _index_oldest(runs: Iterable[FoundRun], index: Index) -> Iterator[list[str]]
         while left and (not batch or time.monotonic() < due):
             run = left.pop()
             if not all(file.key in saver.saved for file in run.files):
-                batch += RunLoader(run, {}, index, lambda _: None).read_logs()
+                batch += _read(run, index)
                 names.append(run.name)
         saver.save_logs(batch)
         yield names
         saver.catch_up()
+
+
+def _read(run: FoundRun, index: Index) -> list[LogState]:
+    """Most runs of a large sweep are one small log, which needs no loader."""
+    if len(run.files) == 1:
+        try:
+            with OpenFile(run.source, run.files[0]) as file:
+                if log := read_whole(file, FORMATS[file.listed.format].reader):
+                    return [log]
+        except OSError:
+            return []  # The worker tries again, and says what is wrong.
+    return RunLoader(run, {}, index, lambda _: None).read_logs()

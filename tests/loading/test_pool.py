@@ -16,7 +16,7 @@ from mindview.queries.runs.status import status
 from mindview.readers import events
 from mindview.store.index import Index, index_folder
 from mindview.store.workspace import Workspace
-from tests.support import Log, curve, everything, field, wait_for
+from tests.support import Log, curve, everything, field, flip, wait_for
 
 
 def names(logs):
@@ -160,22 +160,34 @@ def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tm
         assert (status(logs).points, status(logs).warnings) == (16, [])
 
 
+def test_the_other_process_indexes_a_damaged_log_and_leaves_one_that_is_gone(tmp_path):
+    _, damaged, gone = (Log(tmp_path / "logs" / name).write(curve(1, 9)) for name in "abc")
+    damaged.path.write_bytes(flip(damaged.path.read_bytes(), 100))
+    search = Search(open_sources(tmp_path / "logs")[""])
+    search.look()
+    gone.path.unlink()
+    runs = [FoundRun(name, search.source, files) for name, files in search.runs.items()]
+    list(head_start._index_oldest(runs, Index(tmp_path / "index")))
+    saved = Index(tmp_path / "index").load()
+    assert {path.split("/")[-2]: log.fault_count for path, log in saved.items()} == {"a": 0, "b": 1}
+
+
 def test_two_processes_that_share_an_index_take_what_the_other_has_read(tmp_path, monkeypatch):
     for age in range(4):
         os.utime(Log(tmp_path / f"logs/{age}").write(curve(1, 2)).path, (1000 - age, 1000 - age))
     search, folder = Search(open_sources(tmp_path / "logs")[""]), tmp_path / "index"
     search.look()
-    worker, load, read = Saver(Index(folder)), RunLoader.read_logs, []
-    newest = [RunLoader(FoundRun(n, search.source, search.runs[n]), {}, worker.index, print) for n in "01"]
+    worker, load, read = Saver(Index(folder)), head_start._read, []
+    runs = [FoundRun(name, search.source, files) for name, files in sorted(search.runs.items())]
+    newest = runs[:2]
 
-    def load_beside_the_worker(loader):
-        read.append(loader.found.name)
-        worker.save_logs(load(newest.pop(0)))
-        return load(loader)
+    def load_beside_the_worker(run, index):
+        read.append(run.name)
+        worker.save_logs(load(newest.pop(0), worker.index))
+        return load(run, index)
 
-    monkeypatch.setattr(RunLoader, "read_logs", load_beside_the_worker)
+    monkeypatch.setattr(head_start, "_read", load_beside_the_worker)
     monkeypatch.setattr(head_start, "BATCH_SECONDS", 0)
-    runs = [FoundRun(name, search.source, files) for name, files in search.runs.items()]
     list(head_start._index_oldest(runs, Index(folder)))
     worker.catch_up()
     assert (read, len(worker.saved)) == (["3", "2"], 4)
