@@ -136,14 +136,13 @@ class Logs:
 
     def payload(self, item: Item, max_bytes: int = MAX_RECORD_BYTES) -> bytes:
         """An item's bytes from the log: a serialised Value, or a field of the event such as its graph."""
-        with log_of(self.source_of(item.file), item) as file:
-            return FORMATS[item.file.format].reader.payload(file, item, max_bytes)
+        return self.payloads([item], max_bytes)[0]
 
-    def payloads(self, items: Sequence[Item]) -> list[bytes]:
+    def payloads(self, items: Sequence[Item], max_bytes: int = MAX_RECORD_BYTES) -> list[bytes]:
         """Of items in one log, which is opened and checked once."""
         with log_of(self.source_of(items[0].file), items[0]) as file:
             payload = FORMATS[file.listed.format].reader.payload
-            return [payload(file, item, MAX_RECORD_BYTES) for item in items]
+            return [payload(file, item, max_bytes) for item in items]
 
     def open(self, file: SourceFile) -> OpenFile:
         return OpenFile(self.source_of(file), file)
