@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.readers import scanning
-from mindview.readers.framing import crc32c
 from mindview.readers.log_format import PROBE_BYTES, Batch, Packed, Reader, Series
-from mindview.readers.records import Key, Problem, RawKey
+from mindview.readers.records import Key, Probe, Problem, RawKey
 from mindview.store.chunks import Chunk, LogState, joined
 from mindview.store.index import Index
 
@@ -33,9 +32,7 @@ def read_whole(file: OpenFile, reader: Reader) -> LogState | None:
     content, size = file.window(0, listed.size)
     if size < listed.size or not (points := reader.read_whole(content, size, listed.format)):
         return None
-    head = bytes(content[: min(PROBE_BYTES, size)])
-    tail = bytes(content[max(len(head), size - PROBE_BYTES) : size])
-    probes = (0, len(head), crc32c(head)), (size - len(tail), len(tail), crc32c(tail))
+    probes = _probed_ends(LogState(listed), file, size)
     return LogState(listed, size, tuple(points.new_keys), _chunk_of(points), probes)
 
 
@@ -55,25 +52,29 @@ def read_on(log: LogState, file: OpenFile, reader: Reader, index: Index) -> Iter
 
 def _extend(log: LogState, batch: Batch, file: OpenFile, index: Index) -> LogState:
     points = batch.points if isinstance(batch.points, Packed) else _pack(batch.points, log.keys)
-    faults = log.faults + tuple(batch.faults[: MAX_FAULTS - len(log.faults)]) if batch.faults else log.faults
-    probes, end = log.probes, batch.end
-    if end > log.end:
-        head = probes[0] if log.end >= PROBE_BYTES else file.probe(0, min(PROBE_BYTES, end))
-        probes = (head, file.probe(max(head[1], end - PROBE_BYTES), end), *probes[2:])
-        for start, stop, _ in faults[len(log.faults) :]:
-            probes += () if start is None else (file.probe(start, min(stop, start + PROBE_BYTES)),)
+    kept, probes = batch.faults[: MAX_FAULTS - len(log.faults)], log.probes
+    if batch.end > log.end:
+        damaged = (
+            file.probe(start, min(end, start + PROBE_BYTES)) for start, end, _ in kept if start is not None
+        )
+        probes = *_probed_ends(log, file, batch.end), *probes[2:], *damaged
     return LogState(
         log.file,
-        end,
+        batch.end,
         log.keys + tuple(points.new_keys),
         _with_points(log.chunks, points, index),
         probes,
-        faults,
+        log.faults + tuple(kept),
         log.fault_count + len(batch.faults),
         batch.tail_fault,
         log.state if batch.state is None else batch.state,
         batch.facts or log.facts,
     )
+
+
+def _probed_ends(log: LogState, file: OpenFile, end: int) -> tuple[Probe, Probe]:
+    head = log.probes[0] if log.end >= PROBE_BYTES else file.probe(0, min(PROBE_BYTES, end))
+    return head, file.probe(max(head[1], end - PROBE_BYTES), end)
 
 
 def _pack(points: Mapping[Key, Series], known: tuple[RawKey, ...]) -> Packed:
