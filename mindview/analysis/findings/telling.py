@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -39,7 +39,7 @@ def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
 
 def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
     """`broken` has the tags with values that are not finite."""
-    if trends := bool([each for each in signs if each.sign.kind != "spike"]):
+    if trends := any(each.sign.kind != "spike" for each in signs):
         signs = _without_symptoms(run, signs)
     if broken:
         signs = _with_non_finite(run, signs, broken)
@@ -49,12 +49,16 @@ def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
         signs = [each for each in signs if each.sign.kind in ("non_finite", "spike")]
         signs = [each for each in signs if each.sign.points.steps[each.sign.first] >= run.resumed_at]
     signs.sort(key=_ORDER)
+    others = sorted(
+        (tag for tag in run.series if run.roles[tag] in _CONTEXT_RANK),
+        key=lambda tag: _CONTEXT_RANK[run.roles[tag]],
+    )[:MAX_CONTEXT_TAGS]
     findings = []
     for number, event in enumerate(_events(run, signs)):
-        moved = dict(islice(_what_moved(run, event), MAX_CONTEXT_PHRASES + 1))
+        moved = list(islice(_what_moved(run, event, others), MAX_CONTEXT_PHRASES + 1))
         for each in event:
-            others = [phrase for tag, phrase in moved.items() if tag != each.tag]
-            findings.append(_finding(run, each, number, " and ".join(others[:MAX_CONTEXT_PHRASES])))
+            phrases = [phrase for tag, phrase in moved if tag != each.tag]
+            findings.append(_finding(run, each, number, " and ".join(phrases[:MAX_CONTEXT_PHRASES])))
     return findings
 
 
@@ -120,13 +124,12 @@ def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
     return each.start <= first.end + _stride(run, each)
 
 
-def _what_moved(run: Subject, event: list[Seen]) -> Iterator[tuple[str, str]]:
+def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[tuple[str, str]]:
     start, end, kind = event[0].start, event[0].end, event[0].sign.kind
     if kind in ("overfitting", "slowdown"):
         return
     rises = {each.tag: each.rise for each in event}
-    ranked = [(_CONTEXT_RANK[role], tag) for tag in run.series if (role := run.roles[tag]) in _CONTEXT_RANK]
-    for _, tag in sorted(ranked, key=itemgetter(0))[:MAX_CONTEXT_TAGS]:
+    for tag in others:
         points = run.series[tag]
         if rises.get(tag):
             phrase: str | None = f"rose {rises[tag]}"
