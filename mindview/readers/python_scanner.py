@@ -2,6 +2,7 @@
 
 import struct
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 
 from mindview.readers import python_columns
@@ -19,21 +20,24 @@ DTYPES = {
 }  # fmt: skip
 _LIST_TYPES = {"f": FIXED32, "d": FIXED64}
 
+_Contents = defaultdict[tuple[int, int], list[bytes]]  # Of a message's fields, by number and wire type.
+
 
 def tensor_number(message: bytes) -> float | None:
     """The value of a tensor that holds exactly one real number."""
     try:
-        dims = [dim for shape in _all(message, 2, BYTES) for dim in _all(shape, 2, BYTES)]
-        if (dtype := _integer(message, 1)) not in DTYPES or any(_integer(dim, 1) != 1 for dim in dims):
+        tensor = _contents(message)
+        dims = [_contents(dim) for shape in tensor[2, BYTES] for dim in _contents(shape)[2, BYTES]]
+        if (dtype := _integer(tensor, 1)) not in DTYPES or any(_integer(dim, 1) != 1 for dim in dims):
             return None
         code, number = DTYPES[dtype]
         size, list_type = struct.calcsize(code), _LIST_TYPES.get(code, VARINT)
-        parts = _all(message, number, BYTES) + _all(message, number, list_type)
+        parts = tensor[number, BYTES] + tensor[number, list_type]
         listed = [element for part in parts for element in _elements(part, size, list_type)]
     except Malformed:
         return None
-    if content := last_field(message, 4):
-        listed = [content]
+    if any(last := tensor[4, BYTES][-1:]):
+        listed = last
     content, *more = listed or [bytes(size)]
     if more or len(content) != size:
         return None
@@ -42,12 +46,15 @@ def tensor_number(message: bytes) -> float | None:
     return float(struct.unpack(f"<{code}", content)[0])
 
 
-def _all(message: bytes, number: int, wire_type: int) -> list[bytes]:
-    return [field[4] for field in fields(message) if field[:2] == (number, wire_type)]
+def _contents(message: bytes) -> _Contents:
+    found: _Contents = defaultdict(list)
+    for number, wire_type, _, _, content in fields(message):
+        found[number, wire_type].append(content)
+    return found
 
 
-def _integer(message: bytes, number: int) -> int:
-    return read_varint(written[-1], 0)[0] if (written := _all(message, number, VARINT)) else 0
+def _integer(message: _Contents, number: int) -> int:
+    return read_varint(written[-1], 0)[0] if (written := message[number, VARINT]) else 0
 
 
 def _elements(packed: bytes, size: int, wire_type: int) -> Iterator[bytes]:
