@@ -41,7 +41,6 @@ class Search:
         self._hang_seconds = REMOTE_HANG_SECONDS if source.remote else HANG_SECONDS
         self._calls = DiskCalls(REMOTE_HANG_SECONDS if source.remote else PATIENCE_SECONDS)
         self._folders = {source.location: Folder(".", source.location)}
-        self._plain: dict[str, Files] = {}  # Runs that need no grouping.
         self._groups: dict[str, Group] = {}
         self._due = OrderedDict.fromkeys(self._folders)  # Folders that are new, or have changed.
         self._round: deque[str] = deque()  # What is left of the current round of all folders.
@@ -61,7 +60,7 @@ class Search:
         if self._calls.waiting():
             self.start_over()
         packed = {"runs": msgpack.encode(self.runs), "_packed": msgpack.encode((self._folders, self._groups))}
-        return {**self.__dict__, "_calls": None, "_folders": {}, "_plain": {}, "_groups": {}, **packed}
+        return {**self.__dict__, "_calls": None, "_folders": {}, "_groups": {}, **packed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         runs = msgpack.decode(state["runs"], type=dict[str, Files])
@@ -164,17 +163,16 @@ class Search:
             self._ungrouped = False
             found = [each for folder in self._folders.values() for each in folder.candidates]
             by_folder = grouping.files_by_folder([each for each in found if each.verdict is True])
-            self._plain = {name: files for name, files in by_folder.items() if grouping.is_plain(files)}
-            by_folder = {name: files for name, files in by_folder.items() if name not in self._plain}
+            plain = {name: files for name, files in by_folder.items() if grouping.is_plain(files)}
+            by_folder = {name: files for name, files in by_folder.items() if name not in plain}
             self._groups = {name: self._groups.get(name) or Group() for name in by_folder}
             self._calls.run(self._regroup(by_folder))
-            self._changed = True
+            grouped = {name: files for group in self._groups.values() for name, files in group.runs.items()}
+            self.runs, self._changed = plain | grouped, True
         hanging = [name for name, seconds in self._calls.waiting().items() if seconds > self._hang_seconds]
         if self._changed or hanging != self._hanging:
             self._changed, self._hanging = False, hanging
             self.source.hanging = tuple(f"{path.removesuffix('/.')}/" for path in hanging)
-            grouped = {name: files for group in self._groups.values() for name, files in group.runs.items()}
-            self.runs = self._plain | grouped
             self.listing, self._followed = listing_of(self._folders, self._problems()), None
 
     def _regroup(self, by_folder: dict[str, Files]) -> Iterator[DiskCall]:
