@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from msgspec import Struct
 
@@ -21,10 +21,11 @@ class Snapshot(Struct, frozen=True):
     points: int
     troubled: tuple[Run, ...]  # The runs that carry problems.
     problems: tuple[Problem, ...]  # Those that the runs do not carry themselves.
-    files: Mapping[str, SourceFile]  # These four are as in a Listing.
+    files: Mapping[str, SourceFile]  # These five are as in a Listing.
     dumps: Mapping[str, str]
     profiles: tuple[str, ...]
     near_misses: tuple[NearMiss, ...]
+    only_logs: Container[str]
 
     @property
     def warnings(self) -> list[Problem]:
@@ -63,6 +64,7 @@ class EventsData:
                     dumps=listing.dumps,
                     profiles=tuple(listing.profiles),
                     near_misses=tuple(listing.near_misses),
+                    only_logs=listing.only_logs,
                 )
             return self._snapshot
 

@@ -29,7 +29,7 @@ class Finder:
     def __init__(self, logs: Logs) -> None:
         self.logs = logs
         self._listed: dict[str, list[Checkpoint]] = {}
-        self._only_logs = logs.pool.watcher.listing.only_logs
+        self._only_logs = logs.snapshot().only_logs
 
     def add_to(self, findings: list[Finding], run: Run, subject: Subject) -> list[Finding]:
         """Every finding of an event names the last checkpoint from before the first of them."""
