@@ -12,7 +12,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -144,10 +144,9 @@ class Index:
     def save(self, states: Sequence[LogState], recorded: Mapping[str, LogState]) -> list[LogState]:
         """Store the states' chunks, and record them for the next start. `recorded` has the earlier ones."""
         states = [self._gathered(state) if len(state.chunks) > 1 else state for state in states]
-        stored = tuple(self.store(*[chunk for state in states for chunk in state.chunks]))
-        saved, start = [], 0
-        for state in states:
-            saved.append(replace(state, chunks=stored[start : (start := start + len(state.chunks))]))
+        stored = self.store(*[chunk for state in states for chunk in state.chunks])
+        left = iter(stored)
+        saved = [replace(state, chunks=tuple(islice(left, len(state.chunks)))) for state in states]
         if saved and (files := self._files) and all(chunk.data is files[1] for chunk in stored):
             entries = [entry(each, recorded.get(each.file.key)) for each in saved]
             with self._or_memory():
