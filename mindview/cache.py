@@ -4,9 +4,11 @@ import gc
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from mindview.waiting import turn_at
 
@@ -27,12 +29,11 @@ def estimate_bytes(value: object, depth: int = 5) -> int:
     return size
 
 
-class _Entry:
-    __slots__ = "made", "making", "size", "version"
-
-    def __init__(self, version: object) -> None:
-        self.version, self.making, self.size = version, threading.Lock(), 0
-        self.made: tuple[Any] | None = None
+class _Entry(Struct, eq=False):
+    version: object
+    making: threading.Lock
+    made: tuple[Any] | None = None
+    size: int = 0
 
 
 class Cache:
@@ -56,7 +57,7 @@ class Cache:
             entry = self._entries.get(key)
             if not entry or entry.version != version:
                 self.used_bytes -= entry.size if entry else 0
-                entry = self._entries[key] = _Entry(version)
+                entry = self._entries[key] = _Entry(version, threading.Lock())
             self._entries.move_to_end(key)
         if not entry.made:
             with turn_at(entry.making, "The same work for another request"):
@@ -67,15 +68,15 @@ class Cache:
         value: T = entry.made[0]
         return value
 
-    def put(self, key: Hashable, value: object, *, version: object, size: int) -> None:
-        """For a value that was made along with another. An entry of this version stays as it is."""
+    def put_all(self, made: Iterable[tuple[Hashable, object, object, int]]) -> None:
+        """Each is a key, a version, a value and its size. An entry of that version stays as it is."""
+        unneeded = threading.Lock()
         with self._lock:
-            if (old := self._entries.get(key)) and old.version == version:
-                return
-            self.used_bytes -= old.size if old else 0
-            entry = self._entries[key] = _Entry(version)
-            entry.made = (value,)
-        self._count(key, entry, size)
+            for key, version, value, size in made:
+                if not (old := self._entries.get(key)) or old.version != version:
+                    self.used_bytes += ENTRY_BYTES + size - (self._entries.pop(key).size if old else 0)
+                    self._entries[key] = _Entry(version, unneeded, (value,), ENTRY_BYTES + size)
+            self._evict()
 
     def has(self, key: Hashable, version: object = None) -> bool:
         entry = self._entries.get(key)
@@ -92,5 +93,8 @@ class Cache:
                 self._entries.move_to_end(key)
                 self.used_bytes += ENTRY_BYTES + size - entry.size
                 entry.size = ENTRY_BYTES + size
-                while self.used_bytes > self.max_bytes and len(self._entries) > 1:
-                    self.used_bytes -= self._entries.popitem(last=False)[1].size
+                self._evict()
+
+    def _evict(self) -> None:
+        while self.used_bytes > self.max_bytes and len(self._entries) > 1:
+            self.used_bytes -= self._entries.popitem(last=False)[1].size

@@ -29,7 +29,7 @@ def test_a_new_version_takes_the_place_of_the_old():
 def test_a_value_that_is_put_counts_once_and_gives_way_to_its_version():
     kept = Cache(1 << 20)
     for value, version in ("old", 1), ("new", 2), ("same", 2):
-        kept.put("a", value, version=version, size=100)
+        kept.put_all([("a", version, value, 100)])
     assert (kept.get("a", str, version=2), kept.used_bytes) == ("new", cache.ENTRY_BYTES + 100)
 
 

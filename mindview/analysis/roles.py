@@ -63,6 +63,7 @@ _PREFERENCES = _set("chosen rejected margins accuracies")  # DPO logs "rewards",
 _ADVERSARIAL = _set("gan discriminator disc dis adversarial adv errd errg 判别器")
 _SIDE_LOSS = _set("generator gen g d q value vf entropy kl kld aux reg regularization penalty gp 生成器")
 _WORD = re.compile(r"损失|训练|验证|测试|梯度|学习率|准确率|判别器|生成器|奖励|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_MAY_VALIDATE = re.compile("|".join(_VALIDATION))
 _SPELLINGS = (  # Names that the split into words would tear apart, or take for another word.
     (re.compile(r"m?IoU|miou"), "_iou_"),
     (re.compile(r"(?<![A-Za-z])(m[Aa][Pp]|MAP)(?![A-Za-z])|mAP(?!E)"), "_ap_"),
@@ -161,9 +162,9 @@ def closest(tag: str, candidates: Collection[str]) -> str:
 def training_siblings(run: str) -> list[str]:
     """The possible names of the other half of a validation run, such as Keras's `fit/validation`."""
     parent, slash, leaf = run.rpartition("/")
-    if _VALIDATION.isdisjoint(map(str.lower, _WORD.findall(leaf))):
+    words = _WORD.finditer(leaf) if _MAY_VALIDATE.search(leaf.lower()) else None
+    if not (split := words and next((word for word in words if word[0].lower() in _VALIDATION), None)):
         return []
-    split = next(word for word in _WORD.finditer(leaf) if word[0].lower() in _VALIDATION)
     start, end = parent + slash + leaf[: split.start()], leaf[split.end() :]
     names = [start + word + end for word in ("train", "training", "Train", "Training")]
     # TensorFlow's Estimator trains in a folder, and evaluates in `eval` below it.

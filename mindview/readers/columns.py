@@ -19,6 +19,7 @@ SUMMARISED_POINTS = 512  # A shorter block is read whole.
 SUMMARY_BYTES = 224
 ROW = struct.Struct("<QIIqqdd???xI")
 _EXTENT = struct.Struct("<8xI4xqq24x")
+_LAYOUT = struct.Struct("<QI4xqq17x??5x")
 _RISING_AT = 48
 
 RawColumns = tuple[bytes, bytes, bytes]  # Steps as int64; wall times and values as float64.
@@ -63,6 +64,11 @@ def rows(table: bytes) -> Iterator[tuple[int, int, int, int, int, float, float, 
 def extents(table: bytes) -> Iterator[tuple[int, int, int]]:
     """Of each row only its points, and the first and last step."""
     return _EXTENT.iter_unpack(table)
+
+
+def layout(table: bytes) -> tuple[object, ...]:
+    """Equal for two tables whose data differs only in times, values and uneven steps."""
+    return tuple(_LAYOUT.iter_unpack(table))
 
 
 def all_rise(table: bytes) -> bool:

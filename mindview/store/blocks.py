@@ -10,16 +10,14 @@ from numpy.typing import NDArray
 
 from mindview.errors import log_changed
 from mindview.readers import scanning
-from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYTES, Row, row_at, rows
+from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYTES, Row, row_at
 from mindview.readers.framing import crc32c
 from mindview.readers.pages import PAGE
-from mindview.readers.points import NO_POINTS, Points, decode, even_steps, join
+from mindview.readers.points import Points, decode, even_steps, join
 from mindview.store.chunks import Chunk, IndexDamaged, LogState
 from mindview.store.pieces import Piece
 
 T = TypeVar("T")
-
-_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 class Block(Piece):
@@ -115,24 +113,6 @@ def _checked(data: bytes, size: int, crc: int) -> bytes:
     if len(data) != size or crc32c(data) != crc:
         raise IndexDamaged
     return data
-
-
-def read_chunk(chunk: Chunk) -> list[Points]:
-    """Each of its series, from one read. Those with equal steps share them."""
-    data, found = chunk.read(0, chunk.size), []
-    spacing, steps = None, NO_POINTS.steps
-    for offset, count, crc, first, last, _, _, _, even, narrow, _ in rows(chunk.table):
-        size = count * (24 - 8 * even - 4 * narrow)
-        if len(columns := data[offset : offset + size]) != size or crc32c(columns) != crc:
-            raise IndexDamaged
-        if not even:
-            spacing, steps = None, np.frombuffer(columns, np.int64, count, 8 * count)
-        elif spacing != (count, first, last):
-            spacing = count, first, last
-            steps = np.arange(first, last + 1, (last - first) // (count - 1) if count > 1 else 1)
-        values = np.frombuffer(columns, _SINGLE if narrow else _DOUBLE, count, (16 - 8 * even) * count)
-        found.append(Points(steps, np.frombuffer(columns, _DOUBLE, count), values.astype(_DOUBLE)))
-    return found
 
 
 def blocks_of(log: LogState, number: int | None) -> list[Block]:

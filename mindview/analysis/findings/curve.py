@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mindview.analysis.findings.ranks import MAX_VALUES, ranks_across
 from mindview.readers.points import Points
 
 BLOCKS = 200
@@ -17,14 +18,24 @@ MIN_BLOCK_POINTS = 5
 MAX_BLOCK_POINTS = 501
 SHORT_POINTS = 60  # With fewer, blocks are too coarse for a trend.
 MAD_TO_SIGMA = 1.4826
-FEW_VALUES, MANY_WINDOWS = 7, 2000  # So many windows of so few values are quicker to sort side by side.
+MANY_WINDOWS = 500  # So many windows of a few values are quicker to sort side by side.
 
 Values = NDArray[np.float64]
 
 
+def stacked(rows: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """NumPy is slow along a short axis, so the longer one is made the contiguous one."""
+    table = np.array(rows)
+    return np.asfortranarray(table) if len(rows) > len(rows[0]) else table
+
+
 def medians(values: NDArray[Any]) -> Any:
     """Several times faster than `np.median` on short arrays."""
-    ordered, count = values.copy(), values.shape[-1]
+    count = values.shape[-1]
+    if count <= MAX_VALUES and values.size >= MANY_WINDOWS * count:
+        low, high = ranks_across(np.moveaxis(values, -1, 0), (count - 1) // 2, count // 2)
+        return low / 2 + high / 2
+    ordered = values.copy()
     ordered.sort()
     if values.ndim == 1:  # An ellipsis would give arrays, on which arithmetic is slow.
         return ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
@@ -42,21 +53,12 @@ def noise_of(values: Values) -> Any:
     return MAD_TO_SIGMA * medians(np.abs(values[..., 2:] - 2 * values[..., 1:-1] + values[..., :-2])) / 6**0.5
 
 
-def _sorted_across(columns: list[Values]) -> list[Values]:
-    """Sort the values that have the same place in these arrays, by swapping neighbours. NaN comes last."""
-    for turn in range(len(columns)):
-        for at in range(turn % 2, len(columns) - 1, 2):
-            one, other = columns[at : at + 2]
-            columns[at : at + 2] = np.fmin(one, other), np.maximum(one, other)
-    return columns
-
-
 def running_median(values: Values, first: int, last: int, extra: int = 0) -> Values:
     """For each position i, the median from i + first to i + last, an odd number. The ends repeat."""
     count, width = values.shape[-1] + extra, last - first + 1
-    if width <= FEW_VALUES and values.size >= MANY_WINDOWS:
+    if width <= MAX_VALUES and values.size >= MANY_WINDOWS:
         padded = values.T.take(np.arange(first, count + last), axis=0, mode="clip")
-        return _sorted_across([padded[at : at + count] for at in range(width)])[width // 2].T.copy()
+        return ranks_across([padded[at : at + count] for at in range(width)], width // 2)[0].T
     positions = np.arange(count)[:, None] + np.arange(first, last + 1)
     windows = values.take(positions, axis=-1, mode="clip")
     windows.sort()
@@ -78,19 +80,19 @@ def _unsorted_blocks(values: Values, width: int) -> Values:
 def in_blocks(values: Values, width: int, *ranks: int) -> list[Values]:
     """The value of each rank in blocks of `width`. The last overlaps the one before, so none is left out."""
     blocks = _unsorted_blocks(values, width)
-    if width <= FEW_VALUES and values.size >= MANY_WINDOWS * width:
-        columns = _sorted_across([blocks[..., at].copy() for at in range(width)])
-        return [columns[rank] for rank in ranks]
+    if width <= MAX_VALUES and values.size >= MANY_WINDOWS * width:
+        return ranks_across(np.moveaxis(blocks, -1, 0), *ranks)
     blocks = np.sort(blocks)
     return [blocks[..., rank] for rank in ranks]
 
 
 def leaps(values: Values, width: int) -> Values:
     """The greatest rise from one value to the next in each block, or 0."""
-    rises = np.zeros(values.shape)
+    rises = np.empty_like(values)
+    rises[..., 0] = 0
     np.subtract(values[..., 1:], values[..., :-1], out=rises[..., 1:])
-    blocks = _unsorted_blocks(rises, width)
-    return functools.reduce(np.maximum, np.moveaxis(blocks, -1, 0), np.zeros(blocks.shape[:-1]))
+    greatest: Values = functools.reduce(np.maximum, np.moveaxis(_unsorted_blocks(rises, width), -1, 0))
+    return np.maximum(greatest, 0)
 
 
 class _Blocks:
@@ -110,6 +112,14 @@ class _Blocks:
         steady = np.maximum(level, medians(self.values[..., :3]) - noise)
         return np.where(first - level > 3 * noise, first, steady)[()]
 
+    @functools.cached_property
+    def trend(self) -> tuple[Values, int]:
+        """The series without its noise, and how many points each value stands for."""
+        if self.count < SHORT_POINTS:
+            return running_median(self.values, -1, 1), 1
+        reach = max(1, self.levels.shape[-1] // 50)
+        return running_median(self.levels, -reach, reach), self.width
+
     def tail(self, share: float, at_least: int = 3) -> Values:
         return self.values[..., -max(at_least, int(self.count * share)) :]
 
@@ -126,14 +136,6 @@ class Curve(_Blocks):
     def __init__(self, points: Points) -> None:
         super().__init__(points.values)
         self.points, self.steps = points, points.steps
-
-    @functools.cached_property
-    def trend(self) -> tuple[Values, int]:
-        """The series without its noise, and how many points each value stands for."""
-        if self.count < SHORT_POINTS:
-            return running_median(self.values, -1, 1), 1
-        reach = max(1, len(self.levels) // 50)
-        return running_median(self.levels, -reach, reach), self.width
 
     def nearest(self, level: float, start: int, stop: int) -> int:
         """The position of the logged value that best stands for a level, which a sentence can quote."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mindview.analysis.findings import collapse, judging, pace, spikes, trends
-from mindview.analysis.findings.curve import MIN_BLOCK_POINTS, Curve, Stack, finite
+from mindview.analysis.findings.curve import MIN_BLOCK_POINTS, Curve, Stack, finite, stacked
 from mindview.analysis.findings.model import Finding
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.findings.telling import Seen, seen, tell
@@ -60,7 +60,7 @@ class _Examination:
                     self.signs[number].append(seen(self.subjects[number], tag, sign))
 
     def _check(self, role: Role, members: list[_Member]) -> None:
-        values = np.array([points.values for _, _, points in members])
+        values = stacked([points.values for _, _, points in members])
         whole = np.isfinite(values).all(axis=1)
         if not whole.all():
             for row in np.flatnonzero(~whole).tolist():
@@ -79,8 +79,10 @@ class _Examination:
                     self.signs[number].append(seen(self.subjects[number], tag, sign))
                     if sign.kind == "overfitting":
                         overfit.add((row, sign.last))
-        for row, spike in spikes.spikes(stack, role):
-            number, tag, _ = members[row]
+        for spike in spikes.spikes(stack, role):
+            number, tag, _ = members[spike.row]
             run = self.subjects[number]
-            if (row, spike.sign.last) not in overfit and judging.is_fault(run, role, spike):
+            if judging.is_fault(run, role, spike) and not (
+                overfit and (spike.row, spike.sign.last) in overfit
+            ):
                 self.signs[number].append(seen(run, tag, spike.sign, spike.rise))

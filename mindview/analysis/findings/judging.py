@@ -1,5 +1,7 @@
 """Weigh what a rule saw in one series against the rest of its run."""
 
+from operator import mul
+
 import numpy as np
 
 from mindview.analysis.findings import collapse, context, pace, trends
@@ -13,7 +15,6 @@ from mindview.analysis.roles import (
     Role,
     closest,
     direction,
-    has_agent,
     is_validation,
     measures_episodes,
     words_of,
@@ -23,7 +24,6 @@ MAX_COMPARED = 12  # How many other series a judgement looks at.
 GOOD_SCORE = 0.9
 AGENT_LEAP = 50
 _RESTLESS = Role.UNSTEADY, Role.OTHER
-_CLOCK_WEIGHTS = {Role.TRAINING: 3, Role.UNSTEADY: 2}
 _ONE_SIDED = {"precision", "recall", "sensitivity", "specificity"}  # Each is traded against another.
 
 
@@ -31,7 +31,7 @@ def trend(run: Subject, tag: str, curve: Curve) -> Sign | None:
     """What is wrong with where a series is heading."""
     role = run.roles[tag]
     if role not in LOSSES:
-        return None if words_of(tag) & _ONE_SIDED else collapse.lost_score(curve, wanders=_plays(run))
+        return None if words_of(tag) & _ONE_SIDED else collapse.lost_score(curve, wanders=run.cast.plays)
     # One term of a sum is 0 when it is switched off.
     if (role is not Role.UNSTEADY or not run.tags(Role.TRAINING)) and (zero := collapse.zero_loss(curve)):
         return zero
@@ -46,7 +46,7 @@ def trend(run: Subject, tag: str, curve: Curve) -> Sign | None:
 
 def is_fault(run: Subject, role: Role, spike: Spike) -> bool:
     """Whether neither the schedule of the learning rate nor an agent's exploring accounts for a spike."""
-    if role in _RESTLESS and _plays(run):
+    if role in _RESTLESS and run.cast.plays:
         return role is Role.UNSTEADY and not _surprised(run, spike.sign)
     return not (_scheduled(run, spike.sign) if run.rate else spike.like_a_restart)
 
@@ -67,29 +67,19 @@ def _surprised(run: Subject, sign: Sign) -> bool:
 
 
 def clock_of(run: Subject) -> str:
-    """The series whose times show the pace. A counter such as `epoch` is also written by evaluations."""
-    return max(run.series, key=lambda tag: len(run.series[tag].steps) * _CLOCK_WEIGHTS.get(run.roles[tag], 1))
+    """The series whose times show the pace."""
+    merits = list(map(mul, run.cast.clock_weights, [len(points.steps) for points in run.series.values()]))
+    return list(run.series)[merits.index(max(merits))]
 
 
 def slowdown(run: Subject, tag: str) -> Sign | None:
-    if not _plays(run):
+    if not run.cast.plays:
         return pace.slowdown(run.series[tag])
     episodes = [*filter(measures_episodes, run.series), *run.tags(Role.REWARD, Role.SCORE)]
     series = (
         [finite(run.series[each]) for each in tags[:MAX_COMPARED]] for tags in (episodes, run.tags(*LOSSES))
     )
     return pace.slowdown(run.series[tag], pace.Agent(*series))
-
-
-def _plays(run: Subject) -> bool:
-    """Whether this is reinforcement learning, where a bare "score" is often all that is logged."""
-    return has_agent(run.series) or any(
-        "score" in words_of(tag)
-        and len(words_of(tag)) <= 2
-        and not is_validation(tag)
-        and "f" not in words_of(tag)
-        for tag in run.tags(Role.SCORE)
-    )
 
 
 def _rising(run: Subject, curve: Curve, role: Role) -> Sign | None:

@@ -1,5 +1,6 @@
 """What a finding is, and how its numbers are worded."""
 
+import functools
 import math
 from typing import Literal
 
@@ -45,6 +46,11 @@ def number(value: float) -> str:
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
     return f"{value:,.0f}" if abs(value) < 1e6 else f"{value:.3g}"
+
+
+@functools.lru_cache(maxsize=1024)  # The series of a run, and the runs of a sweep, have the same steps.
+def whole(count: int) -> str:
+    return f"{count:,}"
 
 
 def quote(points: Points, position: int) -> str:

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mindview.analysis.findings.curve import Values, in_blocks, median, medians, noise_of, running_median
+from mindview.analysis.findings.curve import (
+    Values,
+    in_blocks,
+    median,
+    medians,
+    noise_of,
+    running_median,
+    stacked,
+)
 from mindview.analysis.findings.model import Sign, number
 from mindview.readers.points import Points
 
@@ -41,8 +49,8 @@ def _usual(paces: Values) -> tuple[Values, int]:
 
 def keep_pace(clocks: Sequence[Points]) -> NDArray[np.bool_]:
     """Which of these series, all of one length, end too near their best pace to have slowed down."""
-    strides = np.diff(np.array([each.steps for each in clocks]))
-    usual, _ = _usual(np.diff(np.array([each.wall_times for each in clocks])) / strides)
+    strides = np.diff(stacked([each.steps for each in clocks]))
+    usual, _ = _usual(np.diff(stacked([each.wall_times for each in clocks])) / strides)
     steady: NDArray[np.bool_] = medians(usual[:, -3:]) < (SLOWER - 0.2) * usual.min(axis=1)
     return steady & (strides > 0).all(axis=1)
 

@@ -5,12 +5,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from mindview.analysis.findings.cast import cast_of
 from mindview.analysis.findings.curve import Curve, curve_of
 from mindview.analysis.findings.overfitting import without_final_evaluation
-from mindview.analysis.roles import Role, is_validation
+from mindview.analysis.roles import Role
 from mindview.readers.points import Points
-
-_RATE, _VALIDATION = Role.RATE, Role.VALIDATION  # Looking up an enum's member is slow.
 
 
 class Subject:
@@ -32,16 +31,17 @@ class Subject:
         self.unordered = unordered  # The tags whose steps do not give the order of their points.
         self.resumed_at = resumed_at  # If so, these are the points from before a resume at that step.
         self._by_time: bool | None = None
+        cast = self.cast = cast_of(tuple(series), tuple(map(roles.__getitem__, series)))
         self.rate: Points | None = training.rate if training else None
-        for tag, points in series.items():
-            if (role := roles[tag]) is _RATE:
-                self.rate = self.rate or points
-            elif role is _VALIDATION or is_validation(tag):
-                placeholder = role is _VALIDATION and len(points.values) > 1 and not points.values[0]
-                series[tag] = without_final_evaluation(points.take(slice(int(placeholder), None)))
+        if cast.rate is not None:
+            self.rate = self.rate or series[cast.rate]
+        for tag in cast.evaluations:
+            points = series[tag]
+            placeholder = roles[tag] is Role.VALIDATION and len(points.values) > 1 and not points.values[0]
+            series[tag] = without_final_evaluation(points.take(slice(int(placeholder), None)))
 
     def tags(self, *roles: Role) -> list[str]:
-        return [tag for tag in self.series if self.roles[tag] in roles]
+        return self.cast.tags(*roles)
 
     def curve(self, tag: str) -> Curve | None:
         return curve_of(self.series[tag])

@@ -1,22 +1,17 @@
 """Turn the signs in one run into findings: drop symptoms, join those of one event, and word them."""
 
-from collections.abc import Iterator
-from itertools import islice
 from operator import attrgetter
 
 from msgspec import Struct
 
 from mindview.analysis.findings import context
-from mindview.analysis.findings.model import Finding, Sign
+from mindview.analysis.findings.model import Finding, Kind, Sign
 from mindview.analysis.findings.non_finite import non_finite
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import LOSSES, Role
 
-MAX_CONTEXT_TAGS = 12  # How many other series are looked at for each event,
-MAX_CONTEXT_PHRASES = 2  # and how many of them a message names.
+MAX_CONTEXT_PHRASES = 2  # How many other series a message names.
 MARGIN_POINTS = 40  # On each side of a finding, in its chart.
-_CONTEXT_ORDER = Role.RATE, Role.GRADIENT, *LOSSES, Role.SCORE, Role.REWARD, Role.OTHER
-_CONTEXT_RANK = {role: rank for rank, role in enumerate(_CONTEXT_ORDER)}
 _ORDER = attrgetter("start", "role", "tag")  # Of signs that begin together, those in losses come first.
 _BREAKDOWNS = "non_finite", "divergence", "collapse"
 
@@ -39,7 +34,7 @@ def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
 
 def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
     """`broken` has the tags with values that are not finite."""
-    if trends := any(each.sign.kind != "spike" for each in signs):
+    if trends := [each for each in signs if each.sign.kind != "spike"]:
         signs = _without_symptoms(run, signs)
     if broken:
         signs = _with_non_finite(run, signs, broken)
@@ -49,16 +44,14 @@ def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
         signs = [each for each in signs if each.sign.kind in ("non_finite", "spike")]
         signs = [each for each in signs if each.sign.points.steps[each.sign.first] >= run.resumed_at]
     signs.sort(key=_ORDER)
-    others = sorted(
-        (tag for tag in run.series if run.roles[tag] in _CONTEXT_RANK),
-        key=lambda tag: _CONTEXT_RANK[run.roles[tag]],
-    )[:MAX_CONTEXT_TAGS]
     findings = []
     for number, event in enumerate(_events(run, signs)):
-        moved = list(islice(_what_moved(run, event, others), MAX_CONTEXT_PHRASES + 1))
+        moved = _what_moved(run, event)
+        usual = _meanwhile(moved)
         for each in event:
-            phrases = [phrase for tag, phrase in moved if tag != each.tag]
-            findings.append(_finding(run, each, number, " and ".join(phrases[:MAX_CONTEXT_PHRASES])))
+            findings.append(
+                _finding(run, each, number, _meanwhile(moved, each.tag) if each.tag in moved else usual)
+            )
     return findings
 
 
@@ -124,45 +117,60 @@ def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
     return each.start <= first.end + _stride(run, each)
 
 
-def _what_moved(run: Subject, event: list[Seen], others: list[str]) -> Iterator[tuple[str, str]]:
+def _what_moved(run: Subject, event: list[Seen]) -> dict[str, str]:
+    """A phrase for each tag. There is one more than a message names, as it leaves out its own."""
     start, end, kind = event[0].start, event[0].end, event[0].sign.kind
+    moved: dict[str, str] = {}
     if kind in ("overfitting", "slowdown"):
-        return
+        return moved
     rises = {each.tag: each.rise for each in event}
-    for tag in others:
-        points = run.series[tag]
-        if rises.get(tag):
-            phrase: str | None = f"rose {rises[tag]}"
-        elif run.roles[tag] is Role.RATE:
-            phrase = context.rate_change(points.values, kind, run.position(points, start))
-        elif kind == "plateau":
-            continue
-        else:
-            axis, until = run.axis(points), start if kind == "non_finite" else end
-            first, last = int(axis.searchsorted(start)), int(axis.searchsorted(until, side="right"))
-            phrase = context.movement(points.values, kind, first, last)
-        if phrase:
-            yield tag, f"{tag} {phrase}"
+    for tag in run.cast.context:
+        if rise := rises.get(tag):
+            moved[tag] = f"{tag} rose {rise}"
+        elif phrase := _movement(run, tag, kind, start, end):
+            moved[tag] = f"{tag} {phrase}"
+        if len(moved) > MAX_CONTEXT_PHRASES:
+            break
+    return moved
+
+
+def _movement(run: Subject, tag: str, kind: Kind, start: float, end: float) -> str | None:
+    points = run.series[tag]
+    if run.roles[tag] is Role.RATE:
+        return context.rate_change(points.values, kind, run.position(points, start))
+    if kind == "plateau":
+        return None
+    axis, until = run.axis(points), start if kind == "non_finite" else end
+    first, last = int(axis.searchsorted(start)), int(axis.searchsorted(until, side="right"))
+    return context.movement(points.values, kind, first, last)
+
+
+def _meanwhile(moved: dict[str, str], own: str | None = None) -> str:
+    if own is not None:
+        del (moved := moved.copy())[own]
+    return f"; meanwhile {' and '.join([*moved.values()][:MAX_CONTEXT_PHRASES])}" if moved else ""
 
 
 def _finding(run: Subject, each: Seen, event: int, meanwhile: str) -> Finding:
     tag, sign = each.tag, each.sign
-    kind, points, first, last = sign.kind, sign.points, sign.first, sign.last
-    name = f"{tag} ({line})" if (line := run.labels.get(tag, "")) else tag
-    message = f"{name} {sign.evidence}{'; meanwhile ' if meanwhile else ''}{meanwhile}."
-    steps, end = points.steps, first if kind == "non_finite" else last
-    margin = max((end - first) * (2 if kind == "spike" else 1), MARGIN_POINTS)
-    low = steps.item(first - margin if first > margin else 0)
-    high = steps.item(end + margin if end + margin < len(steps) else -1)
-    by_step = tag not in run.unordered
-    if not by_step:
+    kind, steps, first, last = sign.kind, sign.points.steps, sign.first, sign.last
+    line = run.labels.get(tag, "")
+    message = f"{tag} ({line}) {sign.evidence}{meanwhile}." if line else f"{tag} {sign.evidence}{meanwhile}."
+    if by_step := tag not in run.unordered:
+        end = first if kind == "non_finite" else last
+        margin = (end - first) * (2 if kind == "spike" else 1)
+        margin = margin if margin > MARGIN_POINTS else MARGIN_POINTS
+        low = steps.item(first - margin if first > margin else 0)
+        high = steps.item(end + margin if end + margin < len(steps) else -1)
+    else:
         low, high = int(steps.min()), int(steps.max())
-    step, last_step, wall_time = steps.item(first), steps.item(last), points.wall_times.item(first)
+    step, until, time = steps.item(first), steps.item(last), sign.points.wall_times.item(first)
     if replaced := run.resumed_at is not None:
         message += (
             " A later write of that step has replaced it."
-            if last_step == run.resumed_at
+            if until == run.resumed_at
             else f" A resume from step {run.resumed_at:,} has since replaced these points."
         )
-    place = low, high, last_step, wall_time, event, line, run.job, by_step, replaced
-    return Finding(run.name, tag, kind, step, message, *place)
+    return Finding(
+        run.name, tag, kind, step, message, low, high, until, time, event, line, run.job, by_step, replaced
+    )

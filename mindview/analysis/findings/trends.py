@@ -31,10 +31,11 @@ LEAST_LOST = 0.02  # Of its progress, for a loss to have diverged.
 
 def ends_well(stack: Stack, role: Role) -> NDArray[np.bool_]:
     """Which losses fell by far and end at their best level, above 0. No rule for trends need look at them."""
-    best, last = (stack.values if stack.count < SHORT_POINTS else stack.levels).min(axis=1), stack.tail(0)
+    best, last = (stack.values if stack.count < SHORT_POINTS else stack.trend[0]).min(axis=1), stack.tail(0)
     end = np.maximum(medians(stack.tail(0.05)), last.min(axis=1))
     if stack.count >= 2 * AVERAGED_POINTS:
-        end = np.maximum(end, stack.tail(0.06).mean(axis=1))
+        width = stack.count // AVERAGED_POINTS  # As `divergence` averages them.
+        end = np.maximum(end, medians(stack.tail(0, 3 * width).reshape(-1, 3, width).mean(axis=2)))
     early = medians(stack.values[:, 1 : 1 + max(3, stack.count // 10)])
     fell = early - np.maximum(end, medians(stack.tail(0.3))) > 0.3 * np.abs(early)
     lost = LEAST_LOST / (2 if role is Role.VALIDATION else 1)  # Overfitting needs less.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ from mindview.wording import encodable
 KINDS = frozenset({"non_finite", "spike", "divergence", "collapse", "overfitting"})
 MAX_LEVELS_UP = 3
 SLACK_SECONDS = 600
+_KIND = attrgetter("kind")
 _LOG_FOLDER = re.compile(
     r"runs?|(tb_?|tensorboard_?|tf_?)?logs?|tb|tensorboard|wandb|summar(y|ies)|events|train(ing)?|val(idation)?|eval",
     re.I,
@@ -33,7 +35,7 @@ class Finder:
 
     def add_to(self, findings: list[Finding], run: Run, subject: Subject) -> list[Finding]:
         """Every finding of an event names the last checkpoint from before the first of them."""
-        if KINDS.isdisjoint([each.kind for each in findings]) or not (checkpoints := self._beside(run)):
+        if KINDS.isdisjoint(map(_KIND, findings)) or not (checkpoints := self._beside(run)):
             return findings
         began = min(points.wall_times[0] for points in subject.series.values())
         ended = max(points.wall_times[-1] for points in subject.series.values())

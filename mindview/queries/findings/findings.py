@@ -17,7 +17,7 @@ from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
 from mindview.queries.findings.checkpoints import Finder
 from mindview.queries.findings.joined import as_logged, whole_trainings
-from mindview.queries.findings.subjects import subjects_of
+from mindview.queries.findings.subjects import plain_curves, subjects_of
 from mindview.store.run import Run
 from mindview.waiting import turn_at
 
@@ -31,7 +31,6 @@ PAUSE_FACTOR = 3  # Growing runs are examined again only after this many times w
 MAX_PAUSE_SECONDS = 10  # up to this.
 BATCH_POINTS = 200_000
 FINDING_BYTES = 500
-_NAMED_ROLES = Role.TRAINING, Role.VALIDATION
 
 # Several requests for findings must not crowd out those for charts.
 _one_batch_at_a_time = threading.Lock()
@@ -45,12 +44,12 @@ class FindingList(Struct, frozen=True):
     set_aside: dict[str, int]  # For each run where resumes replaced points, how many.
 
 
-class _Checked(Struct, frozen=True):
+class _Checked(Struct, frozen=True, gc=False):
     findings: list[Finding]
     losses: list[tuple[Role, str]]
 
 
-class _Case(Struct, frozen=True):
+class _Case(Struct, eq=False, gc=False):
     """A result holds until the run or its partner changes. Guessed and named losses each keep one."""
 
     run: Run
@@ -104,13 +103,17 @@ def findings_now(
     whole = whole_trainings(logs, checked, [*train_tag, *val_tag])
     judged = dict.fromkeys(whole.get(each.name, each) for each in checked)
     cases = [_case(each, everything, overrides) for each in judged]
-    results = [result for batch in _batches(cases) for result in _check(logs, batch, overrides, finder)]
-    losses = sorted({loss for result in results for loss in result.losses})
+    results = {
+        case.run: result
+        for batch in _batches(cases)
+        for case, result in zip(batch, _check(logs, batch, overrides, finder), strict=True)
+    }
+    losses = sorted({loss for result in results.values() for loss in result.losses})
     return FindingList(
         [
             as_logged(each, finding) if whole and isinstance(each, Training) else finding
-            for each, result in zip(judged, results, strict=True)
-            for finding in result.findings
+            for each in judged
+            for finding in results[each].findings
         ],
         len(checked),
         [tag for role, tag in losses if role is Role.TRAINING][:MAX_NAMED_LOSSES],
@@ -124,14 +127,16 @@ def _scalars_set_aside(run: Run) -> int:
 
 
 def _case(run: Run, runs: Mapping[str, Run], overrides: Overrides) -> _Case:
-    halves = [runs[name] for name in training_siblings(run.name) if name in runs and runs[name].points]
-    partner = halves[0] if halves else None
+    partner = None
+    for name in training_siblings(run.name):
+        partner = partner or (runs[name] if name in runs and runs[name].points else None)
     key = run.name, _Case, type(run).__name__, any(overrides)
     return _Case(run, partner, key, (run.version, partner and partner.version, overrides))
 
 
 def _batches(cases: list[_Case]) -> Iterator[list[_Case]]:
-    start = points = 0
+    """Runs of one length go together, as the rules then take them in one go."""
+    cases, start, points = sorted(cases, key=lambda case: case.run.points), 0, 0
     for end, case in enumerate(cases, 1):
         points += case.run.points
         if points >= BATCH_POINTS or end == len(cases):
@@ -141,17 +146,16 @@ def _batches(cases: list[_Case]) -> Iterator[list[_Case]]:
 
 def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
     """The first case that has no result has all such cases examined with it."""
-    fresh: dict[Hashable, _Checked] = {}
+    fresh: dict[_Case, _Checked] = {}
 
     def check(case: _Case) -> _Checked:
         stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
-        for each, result in zip(stale, _examine(stale, overrides, finder), strict=True):
-            fresh[each.key] = result
-            logs.results.put(each.key, result, version=each.version, size=_weigh(result))
-        return fresh[case.key]
+        fresh.update(zip(stale, _examine(stale, overrides, finder), strict=True))
+        logs.results.put_all([(each.key, each.version, fresh[each], _weigh(fresh[each])) for each in stale])
+        return fresh[case]
 
     for case in cases:
-        yield fresh.get(case.key) or logs.results.get(
+        yield fresh.get(case) or logs.results.get(
             case.key, partial(check, case), version=case.version, weigh=_weigh
         )
 
@@ -160,17 +164,22 @@ def _weigh(result: _Checked) -> int:
     return FINDING_BYTES * (1 + len(result.findings))
 
 
-def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
-    def read(case: _Case) -> list[Subject]:
-        halves = subjects_of(case.partner, overrides) if case.partner else []
-        return subjects_of(case.run, overrides, halves)
+def _read(cases: list[_Case], overrides: Overrides) -> list[list[Subject]]:
+    plain = iter(plain_curves([run for case in cases for run in (case.partner, case.run) if run]))
+    subjects = []
+    for case in cases:
+        halves = subjects_of(case.partner, next(plain), overrides) if case.partner else ()
+        subjects.append(subjects_of(case.run, next(plain), overrides, halves))
+    return subjects
 
+
+def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
     with turn_at(_one_batch_at_a_time, "Examining other runs"):
-        subjects = list(map(read, cases))
+        subjects = _read(cases, overrides)
         found = iter(examine([subject for own in subjects for subject in own]))
     for case, own in zip(cases, subjects, strict=True):
         lists, losses = [], []
         for subject in own:
             lists.append(finder.add_to(next(found), case.run, subject))
-            losses += [(role, tag) for tag in subject.series if (role := subject.roles[tag]) in _NAMED_ROLES]
+            losses += subject.cast.losses
         yield _Checked(lists[0] if len(lists) == 1 else across_lines(lists), losses)

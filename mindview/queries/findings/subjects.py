@@ -11,19 +11,19 @@ from mindview.analysis.roles import Overrides, Role, is_validation, roles_of
 from mindview.analysis.trainings.sources import SYSTEM_TAGS
 from mindview.queries.findings.digest import MAX_POINTS, MIN_POINTS, digest
 from mindview.readers.points import Points, join
-from mindview.store.blocks import read_chunk
-from mindview.store.chunks import IndexDamaged
 from mindview.store.lines import Line
 from mindview.store.run import Run
+from mindview.store.short_chunks import read_chunks
 
 RUN_POINTS = 2_000_000  # In memory at once. The lines of a larger run share them.
 
 
-def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) -> list[Subject]:
-    """`halves` are the subjects of its training half, if it is the validation half of a pair."""
+def subjects_of(
+    run: Run, plain: dict[str, Points], overrides: Overrides, halves: Sequence[Subject] = ()
+) -> list[Subject]:
+    """`plain` is from `plain_curves`. `halves` are the subjects of its training half, if it has one."""
     tags = tuple([tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS)])
     roles = roles_of(tags, bool(halves), overrides)
-    plain = _plain_curves(run)
     if not halves and plain and tuple(plain) == tags:
         return [Subject(run.name, roles, plain)]
     lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict, {(0, 0): {}} if plain else {})
@@ -57,15 +57,14 @@ def subjects_of(run: Run, overrides: Overrides, halves: Sequence[Subject] = ()) 
     return subjects
 
 
-def _plain_curves(run: Run) -> dict[str, Points]:
-    """Those of a short run that need no rule for their steps, from one read."""
-    if not (short := run.short_curves()) or not short[1]:
-        return {}
-    try:
-        series = read_chunk(short[0])
-    except IndexDamaged:  # Lines repair it.
-        return {}
-    return {tag: series[row] for tag, row in short[1].items()}
+def plain_curves(runs: Sequence[Run]) -> list[dict[str, Points]]:
+    """Those of each short run that need no rule for their steps. Lines read the rest, and repair damage."""
+    shorts = [short if (short := run.short_curves()) and short[1] else None for run in runs]
+    read = iter(read_chunks([short[0] for short in shorts if short]))
+    return [
+        {tag: series[row] for tag, row in short[1].items()} if short and (series := next(read)) else {}
+        for short in shorts
+    ]
 
 
 def _share(counts: list[int]) -> int:

@@ -190,3 +190,23 @@ def test_runs_get_the_same_findings_together_as_alone():
         for tags in runs
     ]
     assert examine(subjects) == [findings_of(**tags) for tags in runs]
+
+
+@pytest.mark.parametrize("count", [17, 64, 103])
+def test_a_sweep_of_short_runs_gets_the_same_findings_together_as_alone(count):
+    random, steps = np.random.default_rng(count), np.arange(count)
+
+    def curve():
+        values = np.exp(-steps * random.uniform(0, 6) / count) + random.random(count) / 20
+        for start in random.integers(0, count, random.integers(3)):
+            values[start : start + random.choice([1, 2, 9, count])] += random.choice([0.3, 3, 300])
+        return values
+
+    runs = [{tag: curve() for tag in ("loss", "val_loss", "grad_norm")} for _ in range(510)]
+    subjects = [
+        Subject("run", roles_of(tuple(tags)), {tag: series(each) for tag, each in tags.items()})
+        for tags in runs
+    ]
+    together = examine(subjects)
+    assert together[::3] == [findings_of(**tags) for tags in runs[::3]]
+    assert {"spike", "divergence"} <= {each.kind for found in together for each in found}
