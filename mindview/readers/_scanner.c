@@ -43,6 +43,7 @@ typedef struct {
     VECTOR(Slot) round_slots;
     VECTOR(uint8_t) mask;
     VECTOR(Fault) faults;
+    Sealed sealed;
     uint32_t *slots; /* Open addressing by tag: a series number plus one, or 0. */
     size_t slot_mask, next_series, end, resume;
     bool has_restart, paused, out_of_memory;
@@ -290,21 +291,17 @@ static void scan_records(Scanner *s, size_t position, size_t size) {
     s->resume = position;
 }
 
-/* Give each block its place, and return the size of them all. */
-static size_t place_blocks(Scanner *s) {
-    size_t offset = 0;
-    for (size_t index = 0; index < s->series.count; index++) offset = place_block(&s->series.items[index].block, offset);
-    return offset;
-}
-
 static void write_points(Scanner *s, uint8_t *out, size_t start, size_t stop) {
     for (; start < stop; start++) write_point(&s->series.items[s->points.items[start].series].block, out, s->points.items[start]);
 }
 
-static void write_columns(Scanner *s, uint8_t *out, uint8_t *table) {
+static void write_columns(Scanner *s) {
     Series *series = s->series.items;
     const Slot *slots = s->round_slots.items;
-    size_t written = 0;
+    size_t size = 0, written = 0;
+    for (size_t index = 0; index < s->series.count; index++) size = draft_block(&series[index].block, size);
+    uint8_t *out = s->sealed.data = malloc(size + 1);
+    if ((s->out_of_memory = !out)) return;
     for (size_t index = 0; index < s->stretches.count; index++) {
         Stretch whole = s->stretches.items[index], tile = whole; /* A part that stays in the cache for all its columns. */
         write_points(s, out, written, whole.points_before);
@@ -316,12 +313,12 @@ static void write_columns(Scanner *s, uint8_t *out, uint8_t *table) {
         written = whole.points_before, slots += whole.slots;
     }
     write_points(s, out, written, s->points.count);
-    for (size_t index = 0; index < s->series.count; index++) seal_block(&series[index].block, out, table + index * sizeof(Row));
+    for (size_t index = 0; index < s->series.count; index++) seal_block(&s->sealed, &series[index].block.row);
 }
 
 static void free_scanner(Scanner *s) {
     free(s->series.items), free(s->points.items), free(s->faults.items), free(s->slots);
-    free(s->stretches.items), free(s->round_slots.items), free(s->mask.items);
+    free(s->stretches.items), free(s->round_slots.items), free(s->mask.items), free(s->sealed.data);
 }
 
 /* ---- Python ---- */
@@ -348,18 +345,13 @@ static bool append(PyObject *list, PyObject *item) {
 static const char *text(Span span) { return span.data ? (const char *)span.data : ""; }
 
 static PyObject *build_result(Scanner *s, size_t known) {
-    size_t size = place_blocks(s);
     PyObject *keys = PyList_New(0), *faults = PyList_New(0), *result = NULL;
-    PyObject *data = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    PyObject *data = PyBytes_FromStringAndSize((const char *)s->sealed.data, (Py_ssize_t)s->sealed.size);
     PyObject *table = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * s->series.count));
     PyObject *restart = s->has_restart ? PyLong_FromLongLong(s->restart) : Py_BuildValue("");
     bool ok = keys && faults && data && table && restart;
-    if (ok) {
-        uint8_t *out = (uint8_t *)PyBytes_AsString(data), *rows = (uint8_t *)PyBytes_AsString(table);
-        PyThreadState *thread = size > QUICK_BYTES ? PyEval_SaveThread() : NULL;
-        write_columns(s, out, rows);
-        if (thread) PyEval_RestoreThread(thread);
-    }
+    for (size_t index = 0; ok && index < s->series.count; index++)
+        memcpy(PyBytes_AsString(table) + index * sizeof(Row), &s->series.items[index].block.row, sizeof(Row));
     for (Series *series = s->series.items; ok && known < s->series.count; known++)
         ok = append(keys, Py_BuildValue("y#y#", text(series[known].tag), (Py_ssize_t)series[known].tag.size,
                                         text(series[known].kind), (Py_ssize_t)series[known].kind.size));
@@ -397,6 +389,7 @@ static PyObject *scan(PyObject *Py_UNUSED(module), PyObject *args) {
     if (ok) {
         PyThreadState *thread = size - start > QUICK_BYTES ? PyEval_SaveThread() : NULL;
         scan_records(&s, (size_t)start, (size_t)size);
+        if (!s.out_of_memory) write_columns(&s);
         if (thread) PyEval_RestoreThread(thread);
         result = s.out_of_memory ? PyErr_NoMemory() : build_result(&s, (size_t)known_count);
     }
@@ -422,18 +415,19 @@ static PyObject *build_chunk(Columns *sources, size_t count, size_t parts) {
         Block block = EMPTY_BLOCK;
         for (Columns *part = sources + index * parts; part < sources + (index + 1) * parts; part++)
             for (size_t at = 0; at < part->count; at++) measure_point(&block, point_at(part, at));
-        size = place_block(&block, size), blocks[index] = block;
+        size = draft_block(&block, size), blocks[index] = block;
     }
-    PyObject *table = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * count));
-    PyObject *data = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
-    for (size_t index = 0; table && data && index < count; index++) {
-        uint8_t *out = (uint8_t *)PyBytes_AsString(data);
+    Sealed sealed = {malloc(size + 1)};
+    PyObject *table = sealed.data ? PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(sizeof(Row) * count)) : PyErr_NoMemory();
+    for (size_t index = 0; table && index < count; index++) {
         for (Columns *part = sources + index * parts; part < sources + (index + 1) * parts; part++)
-            for (size_t at = 0; at < part->count; at++) write_point(&blocks[index], out, point_at(part, at));
-        seal_block(&blocks[index], out, (uint8_t *)PyBytes_AsString(table) + index * sizeof(Row));
+            for (size_t at = 0; at < part->count; at++) write_point(&blocks[index], sealed.data, point_at(part, at));
+        seal_block(&sealed, &blocks[index].row);
+        memcpy(PyBytes_AsString(table) + index * sizeof(Row), &blocks[index].row, sizeof(Row));
     }
-    free(blocks), free(sources);
-    return Py_BuildValue("NN", table, data);
+    PyObject *result = table ? Py_BuildValue("Ny#", table, sealed.data, (Py_ssize_t)sealed.size) : NULL;
+    free(sealed.data), free(blocks), free(sources);
+    return result;
 }
 
 static PyObject *pack(PyObject *Py_UNUSED(module), PyObject *series) {
@@ -458,9 +452,7 @@ static PyObject *concatenate(PyObject *Py_UNUSED(module), PyObject *chunks) {
         for (size_t index = 0; index < count && index < chunk[0].size / sizeof(Row); index++) {
             Row row;
             memcpy(&row, chunk[0].data + index * sizeof row, sizeof row);
-            if (row.offset > chunk[1].size || columns_size(&row) > chunk[1].size - row.offset ||
-                crc32c(chunk[1].data + row.offset, columns_size(&row)) != row.crc)
-                return free(sources), PyErr_Format(PyExc_ValueError, "a block fails its checksum");
+            if (!is_sound(&row, chunk[1])) return free(sources), PyErr_Format(PyExc_ValueError, "a block fails its checksum");
             sources[index * (size_t)parts + (size_t)part] = columns_of(&row, chunk[1].data);
         }
     }

@@ -1,4 +1,4 @@
-/* Write points in the layout that columns.py describes: measure them all, place the block, write them, seal it. */
+/* Write points in the layout that columns.py describes: measure them all, draft the blocks, write them, seal them. */
 #pragma once
 #include <math.h>
 
@@ -11,12 +11,13 @@ static const int64_t MAX_EVEN_STEP = (int64_t)1 << 52;
 /* `value_at` is the offset of a plain scalar's value in the buffer, and 0 for any other. */
 typedef struct { int64_t step; double wall_time, value; uint32_t series, value_at; } Point;
 typedef struct {
-    uint64_t offset;
+    uint64_t times_at;
     uint32_t count, crc;
     int64_t first, last;
     double first_time, last_time;
     bool rising, even, narrow, unused;
     uint32_t summary_crc;
+    uint64_t rest_at;
 } Row;
 typedef struct { Row row; uint64_t stride; size_t filled; } Block;
 #define EMPTY_BLOCK {.row = {.last = -1, .rising = true, .even = true, .narrow = true}}
@@ -33,12 +34,14 @@ typedef struct {
     Mark first, last, low, high, bad;
 } Page;
 
-static size_t columns_size(const Row *row) { return (size_t)row->count * (24 - 8 * row->even - 4 * row->narrow); }
+static size_t times_size(const Row *row) { return (size_t)row->count * 8; }
+static size_t rest_size(const Row *row) { return (size_t)row->count * (16 - 8 * row->even - 4 * row->narrow); }
 static size_t page_count(size_t points) { return (points + PAGE_POINTS - 1) / PAGE_POINTS; }
+static size_t summaries_size(const Row *row) { return row->count < SUMMARISED_POINTS ? 0 : (1 + page_count(row->count)) * sizeof(Page); }
 
 static Columns columns_of(const Row *row, const uint8_t *data) {
     size_t count = row->count;
-    const uint8_t *times = data + row->offset, *steps = times + 8 * count;
+    const uint8_t *times = data + row->times_at, *steps = data + row->rest_at;
     uint64_t first = (uint64_t)row->first, stride = count > 1 ? ((uint64_t)row->last - first) / (count - 1) : 1;
     return (Columns){count, times, row->even ? NULL : steps, steps + 8 * count * !row->even, row->narrow, first, stride};
 }
@@ -113,37 +116,62 @@ HOT void measure_point(Block *block, Point point) {
     row->last = point.step;
 }
 
-/* Return the offset after the block. */
-static size_t place_block(Block *block, size_t offset) {
+/* Give the block a place with wall times of its own, and return the offset after it. */
+static size_t draft_block(Block *block, size_t offset) {
     Row *row = &block->row;
     row->even &= row->rising && row->first >= 0 && row->last < MAX_EVEN_STEP;
-    row->offset = offset;
-    return offset + columns_size(row) + (row->count < SUMMARISED_POINTS ? 0 : (1 + page_count(row->count)) * sizeof(Page));
+    row->times_at = offset, row->rest_at = offset + times_size(row);
+    return row->rest_at + rest_size(row) + summaries_size(row);
 }
 
 HOT void write_point(Block *block, uint8_t *data, Point point) {
-    size_t at = block->filled++, column = 8 * (size_t)block->row.count;
+    size_t at = block->filled++;
     bool even = block->row.even, narrow = block->row.narrow;
-    uint8_t *start = data + block->row.offset;
+    uint8_t *rest = data + block->row.rest_at;
     float narrowed = (float)point.value;
-    memcpy(start + 8 * at, &point.wall_time, 8);
-    if (!even) memcpy((start += column) + 8 * at, &point.step, 8);
-    if (narrow) memcpy(start + column + 4 * at, &narrowed, 4);
-    else memcpy(start + column + 8 * at, &point.value, 8);
+    memcpy(data + block->row.times_at + 8 * at, &point.wall_time, 8);
+    if (!even) memcpy(rest + 8 * at, &point.step, 8), rest += 8 * (size_t)block->row.count;
+    if (narrow) memcpy(rest + 4 * at, &narrowed, 4);
+    else memcpy(rest + 8 * at, &point.value, 8);
 }
 
-/* Add the summaries and checksums, and copy the row to its place in the table. */
-static void seal_block(Block *block, uint8_t *data, uint8_t *table_row) {
-    Row *row = &block->row;
-    Columns columns = columns_of(row, data);
-    uint8_t *summary = data + row->offset + columns_size(row);
-    row->crc = crc32c(data + row->offset, columns_size(row));
-    if (row->count) row->first_time = time_at(&columns, 0), row->last_time = time_at(&columns, row->count - 1);
-    if (row->count >= SUMMARISED_POINTS) {
-        Page whole = write_pages(&columns, summary + sizeof whole);
-        whole.crc = crc32c(summary + sizeof whole, page_count(row->count) * sizeof whole);
-        memcpy(summary, &whole, sizeof whole);
-        row->summary_crc = crc32c(summary, sizeof whole);
+/* The blocks sealed so far end at `size`. `timed` is the last of them that has points. */
+typedef struct { uint8_t *data; size_t size; const Row *timed; uint32_t times_crc; } Sealed;
+
+static size_t move_up(Sealed *sealed, size_t offset, size_t size) {
+    if (offset != sealed->size) memmove(sealed->data + sealed->size, sealed->data + offset, size);
+    return (sealed->size += size) - size;
+}
+
+/* Move a block up to those before it, without its wall times if they repeat. Add the summaries and checksums. */
+static void seal_block(Sealed *sealed, Row *row) {
+    uint8_t *data = sealed->data;
+    const Row *timed = sealed->timed;
+    if (!row->count) {
+        row->times_at = row->rest_at = sealed->size;
+        return;
     }
-    memcpy(table_row, row, sizeof *row);
+    if (timed && timed->count == row->count && !memcmp(data + timed->times_at, data + row->times_at, times_size(row)))
+        row->times_at = timed->times_at;
+    else {
+        row->times_at = move_up(sealed, row->times_at, times_size(row));
+        sealed->times_crc = crc32c(data + row->times_at, times_size(row));
+    }
+    row->rest_at = move_up(sealed, row->rest_at, rest_size(row)), sealed->timed = row;
+    row->crc = extend_crc(sealed->times_crc, data + row->rest_at, rest_size(row));
+    Columns columns = columns_of(row, data);
+    row->first_time = time_at(&columns, 0), row->last_time = time_at(&columns, row->count - 1);
+    if (summaries_size(row)) {
+        uint8_t *summary = data + sealed->size;
+        Page whole = write_pages(&columns, summary + sizeof whole);
+        whole.crc = crc32c(summary + sizeof whole, summaries_size(row) - sizeof whole);
+        memcpy(summary, &whole, sizeof whole);
+        row->summary_crc = crc32c(summary, sizeof whole), sealed->size += summaries_size(row);
+    }
+}
+
+static bool is_sound(const Row *row, Span data) {
+    if (row->times_at > data.size || times_size(row) > data.size - row->times_at) return false;
+    if (row->rest_at > data.size || rest_size(row) > data.size - row->rest_at) return false;
+    return extend_crc(crc32c(data.data + row->times_at, times_size(row)), data.data + row->rest_at, rest_size(row)) == row->crc;
 }

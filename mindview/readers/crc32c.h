@@ -26,24 +26,26 @@
 static uint32_t crc_table[256];
 static bool has_crc_instruction;
 
-static uint32_t crc_by_table(const uint8_t *data, size_t size) {
-    uint32_t crc = ~0u;
+static uint32_t crc_by_table(uint32_t crc, const uint8_t *data, size_t size) {
     while (size--) crc = crc_table[(crc ^ *data++) & 255] ^ crc >> 8;
     return ~crc;
 }
 
-HOT uint32_t crc32c(const uint8_t *data, size_t size) {
+/* The checksum of bytes that follow those with the checksum `before`. */
+HOT uint32_t extend_crc(uint32_t before, const uint8_t *data, size_t size) {
+    uint32_t crc = ~before;
 #ifdef CRC_AVAILABLE
     if (has_crc_instruction) {
-        uint32_t crc = ~0u;
         for (; size >= 8; data += 8, size -= 8) crc = CRC_WORD(crc, load64(data));
         if (size >= 4) crc = CRC_HALF(crc, load32(data)), data += 4, size -= 4;
         for (; size; data++, size--) crc = CRC_BYTE(crc, *data);
         return ~crc;
     }
 #endif
-    return crc_by_table(data, size);
+    return crc_by_table(crc, data, size);
 }
+
+HOT uint32_t crc32c(const uint8_t *data, size_t size) { return extend_crc(0, data, size); }
 
 static void crc32c_init(void) {
     for (uint32_t byte = 0; byte < 256; byte++) {

@@ -22,7 +22,7 @@ def concatenate(chunks: list[tuple[bytes, bytes]], /) -> tuple[bytes, bytes]:
 
     def read(table: bytes, data: bytes, number: int) -> Points:
         row = columns.row_at(table, number)
-        if crc32c(block := data[row.offset : row.offset + row.size]) != row.crc:
+        if crc32c(block := row.columns(lambda start, size: data[start : start + size])) != row.crc:
             raise ValueError("a block fails its checksum")
         return decode(row, block)
 
@@ -42,32 +42,34 @@ def _from_raw(series: RawColumns) -> Points:
 
 
 def _pack(series: Sequence[Points]) -> tuple[bytes, bytes]:
-    table, data = bytearray(), bytearray()
+    table, data, last_times, last_at = bytearray(), bytearray(), b"", 0
     for points in series:
-        row, block = _encode(points) if len(points.steps) else (columns.EMPTY_ROW, b"")
-        table += columns.ROW.pack(len(data), *row[1:])
-        data += block
+        row, rest = _encode(points) if len(points.steps) else (columns.EMPTY_ROW, b"")
+        if (times := points.wall_times.tobytes()) and times != last_times:
+            last_times, last_at = times, len(data)
+            data += times
+        table += columns.ROW.pack(last_at if times else len(data), *row[1:-1], len(data))
+        data += rest
     return bytes(table), bytes(data)
 
 
 @np.errstate(all="ignore")
 def _encode(points: Points) -> tuple[Row, bytes]:
+    """Its row without offsets, and its block without the wall times."""
     steps, times, values = points
     first, last, gaps, floats = int(steps[0]), int(steps[-1]), np.diff(steps), values.astype(np.float32)
     rising = bool((steps[1:] > steps[:-1]).all())
     even = rising and first >= 0 and last < columns.MAX_EVEN_STEP and bool((gaps == gaps[:1]).all())
     narrow = np.array_equal(floats, values, equal_nan=True)
     stored = times.tobytes(), b"" if even else steps.tobytes(), (floats if narrow else values).tobytes()
-    block, head, rest = b"".join(stored), b"", b""
+    crc, head, rest = crc32c(b"".join(stored)), b"", b""
     if len(steps) >= columns.SUMMARISED_POINTS:
         pages = _pages(points, stored)
         whole, rest = merge(pages, np.zeros(1, np.intp)).copy(), pages.tobytes()
         whole["crc"], whole["sum"] = crc32c(rest), pages["sum"].cumsum()[-1]
         head = whole.tobytes()
-    row = Row(
-        0, len(steps), crc32c(block), first, last, times[0], times[-1], rising, even, narrow, crc32c(head)
-    )
-    return row, block + head + rest
+    row = Row(0, len(steps), crc, first, last, times[0], times[-1], rising, even, narrow, crc32c(head), 0)
+    return row, b"".join([*stored[1:], head, rest])
 
 
 @np.errstate(all="ignore")

@@ -57,13 +57,14 @@ class Block(Piece):
         row = self.row
         first, end = start // PAGE_POINTS, -(-stop // PAGE_POINTS)
         if 4 * (end - first) * PAGE_POINTS > row.points:
-            points = decode(row, _checked(self.chunk.read(row.offset, row.size), row.size, row.crc))
+            points = decode(row, self.chunk.columns(row))
             return points if stop - start == row.points else points.take(slice(start, stop))
         low, high = first * PAGE_POINTS, min(row.points, end * PAGE_POINTS)
-        columns, offset = [], row.offset
-        for width in row.widths:
-            columns.append(self.chunk.read(offset + low * width, (high - low) * width) if width else b"")
-            offset += row.points * width
+        starts = row.times_at, row.rest_at, row.rest_at + row.points * row.widths[1]
+        columns = [
+            self.chunk.read(offset + low * width, (high - low) * width) if width else b""
+            for offset, width in zip(starts, row.widths, strict=True)
+        ]
         for page, crc in enumerate(np.frombuffer(self._pages(), PAGE)["crc"][first:end].tolist()):
             parts = (
                 column[page * PAGE_POINTS * width : (page + 1) * PAGE_POINTS * width]
@@ -75,13 +76,13 @@ class Block(Piece):
 
     def _summary(self) -> bytes:
         row = self.row
-        return _checked(self.chunk.read(row.offset + row.size, SUMMARY_BYTES), SUMMARY_BYTES, row.summary_crc)
+        return _checked(self.chunk.read(row.end, SUMMARY_BYTES), SUMMARY_BYTES, row.summary_crc)
 
     def _pages(self) -> bytes:
         row = self.row
         size = -(-row.points // PAGE_POINTS) * SUMMARY_BYTES
         crc = int.from_bytes(self._summary()[:8], "little")
-        return _checked(self.chunk.read(row.offset + row.size + SUMMARY_BYTES, size), size, crc)
+        return _checked(self.chunk.read(row.end + SUMMARY_BYTES, size), size, crc)
 
     def _repairing(self, read: Callable[..., T], *arguments: int) -> T:
         """Where the index is damaged, the log is scanned again, and the same writes are taken from that."""

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from mindview.readers import scanning
-from mindview.readers.columns import ROW
+from mindview.readers.columns import ROW, Row, points_in, row_at
 from mindview.readers.framing import crc32c
 from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 
-FULL_BYTES = 256 << 10
+FULL_POINTS = 20_000
 
 
 class IndexDamaged(Exception):
@@ -47,19 +47,28 @@ class Chunk(Struct, frozen=True, gc=False):
         except OSError as error:
             raise IndexDamaged from error
 
+    def columns(self, row: Row) -> bytes:
+        if (
+            len(columns := row.columns(self.read)) != row.points * sum(row.widths)
+            or crc32c(columns) != row.crc
+        ):
+            raise IndexDamaged
+        return columns
+
     def last_value(self, number: int) -> float:
         """Of a short series with points, by its row in the table."""
-        offset, count, crc, _, _, _, _, _, even, narrow, _ = ROW.unpack_from(self.table, number * ROW.size)
-        size = count * (24 - 8 * even - 4 * narrow)
-        if len(columns := self.read(offset, size)) != size or crc32c(columns) != crc:
-            raise IndexDamaged
-        value: float = struct.unpack_from("f" if narrow else "d", columns, -4 if narrow else -8)[0]
+        row = row_at(self.table, number)
+        value: float = struct.unpack_from("f" if row.narrow else "d", self.columns(row), -row.widths[2])[0]
         return value
 
     @property
     def is_full(self) -> bool:
-        # Tables stay in memory, so a file with many tags needs larger chunks.
-        return self.size >= FULL_BYTES and self.size >= 20 * len(self.table)
+        return fills(points_in(self.table), self.table)
+
+
+def fills(points: int, table: bytes) -> bool:
+    """Tables stay in memory, so a file with many tags needs larger chunks."""
+    return points >= FULL_POINTS and points >= 100 * len(table) // ROW.size
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:

@@ -17,25 +17,26 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from mindview.readers.columns import points_in
 from mindview.readers.framing import Records
 from mindview.retention.indexes import IN_USE_LOCK, INDEXES
 from mindview.store.catalog import entry, records_of, states_in
-from mindview.store.chunks import Chunk, Descriptor, LogState, joined
+from mindview.store.chunks import Chunk, Descriptor, LogState, fills, joined
 
-VERSION = 6  # Raise it when the layout or the scanner's results change.
+VERSION = 7  # Raise it when the layout or the scanner's results change.
 JOINED_BYTES = 4 << 20
 
 
 def _groups(chunks: Sequence[Chunk]) -> list[list[Chunk]]:
     """Each open of a growing log leaves a small chunk. Those that can be joined."""
     groups: list[list[Chunk]] = []
-    size = 0
+    points = 0
     for chunk in chunks:
-        if not groups or chunk.restart or chunk.is_full or replace(chunk, size=size).is_full:
+        if not groups or chunk.restart or chunk.is_full or fills(points, chunk.table):
             groups.append([])
-            size = 0
+            points = 0
         groups[-1].append(chunk)
-        size += chunk.size
+        points += points_in(chunk.table)
     return groups
 
 

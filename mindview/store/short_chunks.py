@@ -1,13 +1,14 @@
 """Read many small chunks whole. Those of a sweep are laid out alike, and are decoded as rows of one array."""
 
 import contextlib
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import repeat
 from typing import Any
 
 import numpy as np
+from google_crc32c import extend
 from numpy.typing import NDArray
 
 from mindview.readers.columns import Row, layout, rows
@@ -15,7 +16,7 @@ from mindview.readers.framing import crc32c
 from mindview.readers.points import Points, even_steps
 from mindview.store.chunks import Chunk, IndexDamaged
 
-_points = partial(tuple.__new__, Points)  # Twice as quick as `Points._make`.
+_points = functools.partial(tuple.__new__, Points)  # Twice as quick as `Points._make`.
 
 
 def read_chunks(chunks: Sequence[Chunk]) -> list[Sequence[Points] | None]:
@@ -32,28 +33,29 @@ def read_chunks(chunks: Sequence[Chunk]) -> list[Sequence[Points] | None]:
 
 
 def _read_alike(chunks: Sequence[Chunk]) -> Iterable[Sequence[Points]]:
-    size, tables = chunks[0].size, [chunk.table for chunk in chunks]
+    size, own = chunks[0].size, list(map(Row._make, rows(chunks[0].table)))
     data = b"".join([chunk.read(0, size) for chunk in chunks])
     if len(data) != size * len(chunks):
         raise IndexDamaged
-    crcs = [row[2] for row in rows(b"".join(tables))]
-    own = list(map(Row._make, rows(tables[0])))
-    columns = []
+    crcs = [row[2] for row in rows(b"".join([chunk.table for chunk in chunks]))]
+
+    def parts(start: int, length: int) -> list[bytes]:
+        return [data[at : at + length] for at in range(start, start + len(data), size)]
+
+    def column(kind: type[np.generic], start: int, count: int) -> NDArray[Any]:
+        return np.ndarray((len(chunks), count), kind, data, start, (size, np.dtype(kind).itemsize))
+
+    series, timed = [], None
     for number, row in enumerate(own):
-        starts, length = range(row.offset, len(data), size), row.size
-        if length and [crc32c(data[at : at + length]) for at in starts] != crcs[number :: len(own)]:
+        if timed != (timed := (row.times_at, row.points)):
+            wall_times = list(column(np.float64, row.times_at, row.points))
+            begun = list(map(crc32c, parts(row.times_at, 8 * row.points)))
+        if list(map(extend, begun, parts(row.rest_at, row.end - row.rest_at))) != crcs[number :: len(own)]:
             raise IndexDamaged
-        columns.append(_decode(row, data, size, len(chunks)))
-    return zip(*columns, strict=True)
-
-
-def _decode(row: Row, data: bytes, size: int, chunks: int) -> list[Points]:
-    """One series from each of the chunks, which have this size."""
-
-    def column(kind: type[np.generic], before: int) -> NDArray[Any]:
-        strides = size, np.dtype(kind).itemsize
-        return np.ndarray((chunks, row.points), kind, data, row.offset + before * row.points, strides)
-
-    steps = repeat(even_steps(row, 0, row.points)) if row.even else column(np.int64, 8)
-    values = column(np.float32 if row.narrow else np.float64, 8 if row.even else 16)
-    return list(map(_points, zip(steps, column(np.float64, 0), values.astype(np.float64), strict=False)))
+        steps = (
+            repeat(even_steps(row, 0, row.points)) if row.even else column(np.int64, row.rest_at, row.points)
+        )
+        kind = np.float32 if row.narrow else np.float64
+        values = column(kind, row.end - row.points * row.widths[2], row.points).astype(np.float64)
+        series.append(list(map(_points, zip(steps, wall_times, values, strict=False))))
+    return zip(*series, strict=True)

@@ -75,7 +75,7 @@ def _survey_chunks(logs: Sequence[LogState], listed: _Series) -> Survey:
             if chunk.restart:
                 irregular.update(key for key, (_, _, last) in found.items() if last >= chunk.restart)
             for key, row in zip(keys, rows(chunk.table), strict=False):
-                _, count, _, first, last, _, _, rising, _, _, _ = row
+                _, count, _, first, last, _, _, rising, _, _, _, _ = row
                 if count and numbers[key][position] is not None:
                     points, start, end = found.get(key) or (0, first, first - 1)
                     if not rising or end >= first or (has_metrics and not first):

@@ -29,7 +29,7 @@ LOGS = [path for path in sorted(SAMPLES.rglob("events.*")) if "trainings" not in
 
 def blocks_of(table, data):
     for row in map(columns.Row._make, columns.rows(table)):
-        block = data[row.offset : row.offset + row.size]
+        block = row.columns(lambda start, size: data[start : start + size])
         assert framing.crc32c(block) == row.crc
         yield row, [column.tolist() for column in decode(row, block)]
 
@@ -284,6 +284,28 @@ def test_both_write_the_same_summaries(count, style):
             twin.concatenate([(packed[0], packed[1][1:])])
         with pytest.raises(ValueError, match="length"):
             twin.pack([(series[0][0], b"", b"")])
+
+
+@pytest.mark.parametrize("count", [3, 2000])
+def test_wall_times_that_repeat_are_kept_once(count):
+    steps, times = np.arange(count), 1 + np.arange(count) / 4
+    series = [
+        (steps, times, steps / 2),
+        ((), (), ()),
+        (steps**2, times, steps / 3),
+        (steps, np.append(times[:-1], 0), steps / 2),
+        (steps, np.append(times[:-1], -0.0), steps / 2),
+        (steps[:-1], times[:-1], steps[:-1] / 2),
+        (steps[:-1], times[:-1], steps[:-1] / 4),
+    ]
+    raw = [tuple(np.array(column).tobytes() for column in each) for each in series]
+    table, data = packed = _scanner.pack(raw)
+    assert packed == python_columns.pack(raw)
+    assert _scanner.concatenate([packed] * 2) == python_columns.concatenate([packed] * 2)
+    rows, points = zip(*blocks_of(table, data), strict=True)
+    assert repr(points) == repr(tuple([np.array(column).tolist() for column in each] for each in series))
+    places = [row.times_at for row in rows if row.points]
+    assert [places.index(each) for each in places] == [0, 0, 2, 3, 4, 4]
 
 
 @given(st.lists(st.tuples(st.floats() | st.integers(0, 2), st.floats()), min_size=1, max_size=60), st.data())

@@ -196,7 +196,7 @@ def test_opening_a_growing_log_again_and_again_leaves_a_small_index(logdir, work
 
 
 def test_the_catalog_records_each_chunk_once(logdir, workspace, load, scanned, monkeypatch):
-    monkeypatch.setattr(chunks, "FULL_BYTES", 1000)
+    monkeypatch.setattr(chunks, "FULL_POINTS", 100)
     log, sizes = Log(logdir / "a").write(), []
     with load(logdir, workspace) as logs:
         for first in range(0, 6000, 300):

@@ -229,7 +229,7 @@ def test_a_log_read_live_ends_as_a_fresh_start_would(tmp_path_factory, load, his
 
 @pytest.mark.parametrize("in_new_file", [False, True])
 def test_an_append_after_a_resume_reads_nothing_of_the_index(tmp_path, load, monkeypatch, in_new_file):
-    monkeypatch.setattr(chunks, "FULL_BYTES", 2000)
+    monkeypatch.setattr(chunks, "FULL_POINTS", 100)
     uneven = [(step, value) for step, value in curve(1, 900) if step % 7]
     log = Log(tmp_path).write(uneven)
     logs = load(tmp_path)
