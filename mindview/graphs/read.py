@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from google.protobuf.message import DecodeError
 
+from mindview.bulk import no_collection
 from mindview.errors import BadInput, MindViewError
-from mindview.graphs.bulk import no_collection
 from mindview.graphs.importers import logs
 from mindview.graphs.importers.builder import MAX_NESTING
 from mindview.graphs.model import Graph

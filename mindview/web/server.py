@@ -1,6 +1,5 @@
 """Run the application under gunicorn: one worker with threads, so that there is one store."""
 
-import ctypes
 import errno
 import gc
 import ipaddress
@@ -20,10 +19,10 @@ from gunicorn.app.base import BaseApplication
 
 from mindview.errors import BadInput
 from mindview.queries.folder import Logs
+from mindview.web import heap
 from mindview.web.connections import allow_descriptors, limit_waits
 from mindview.web.settings import Settings
 
-M_ARENA_MAX = -8  # Of glibc, which would give threads heaps of their own, each to keep its largest answer.
 PORTS_TO_TRY = 100
 MAX_REQUEST_LINE_BYTES = 8190  # The most that gunicorn takes, short of no limit.
 FINISH_SECONDS = 2  # After SIGTERM, for the requests under way.
@@ -98,8 +97,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.cfg.set("graceful_timeout", FINISH_SECONDS)  # In the worker alone, which then has time to save.
         logging.basicConfig(format="[%(asctime)s] [%(levelname)s] %(message)s")
         logging.getLogger("mindview").setLevel(self._settings.log_level.upper())  # Libraries stay quiet.
-        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-            mallopt(M_ARENA_MAX, 1)
+        heap.tune()
         # Loading starts first: the scanner needs no GIL, and so runs while Flask is imported.
         sys.setswitchinterval(0.001)
         gc.disable()
@@ -138,5 +136,6 @@ def _preload(logs: Logs) -> None:
         preload(logs)
     while logs.data.snapshot().loading:
         time.sleep(0.1)
+    heap.give_back()
     time.sleep(0.1)  # Whoever waits for that hears of it first.
     import_module("mindview.web.routes.scalars")

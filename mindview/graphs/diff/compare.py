@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Hashable
 
-from mindview.graphs.bulk import no_collection
+from mindview.bulk import no_collection
 from mindview.graphs.diff.differences import Comparison
 from mindview.graphs.diff.matching import Matching
 from mindview.graphs.diff.report import Diff

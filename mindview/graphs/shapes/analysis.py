@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from mindview.graphs.bulk import no_collection
+from mindview.bulk import no_collection
 from mindview.graphs.model import CONTROL, NO_TENSOR, Edge, Graph, Tensor
 from mindview.graphs.shapes import ge_marks
 from mindview.graphs.shapes.infer import Types, infer

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from mindview.graphs.bulk import no_collection
+from mindview.bulk import no_collection
 from mindview.graphs.keras_layers import measure
 from mindview.graphs.model import CONTROL, Dim, Graph, Tensor
 from mindview.graphs.shapes.input_shapes import Sizes, fix_inputs, substitute

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from mindview.bulk import no_collection
 from mindview.cache import Cache
 from mindview.errors import NotFound
-from mindview.graphs.bulk import no_collection
 from mindview.graphs.costs.totals import Costs, count_costs
 from mindview.graphs.diff.compare import compare
 from mindview.graphs.diff.report import Diff

@@ -14,6 +14,7 @@ from mindview.analysis.findings.model import Finding
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import Overrides, Role, training_siblings
 from mindview.analysis.trainings.training import Training
+from mindview.bulk import no_collection
 from mindview.logs.folder import Logs
 from mindview.queries.findings.checkpoints import Finder
 from mindview.queries.findings.joined import as_logged, whole_trainings
@@ -29,7 +30,7 @@ UpdatedWithin = Annotated[
 MAX_NAMED_LOSSES = 100  # In an answer.
 PAUSE_FACTOR = 3  # Growing runs are examined again only after this many times what that last cost,
 MAX_PAUSE_SECONDS = 10  # up to this.
-BATCH_POINTS = 200_000
+BATCH_POINTS = 500_000
 FINDING_BYTES = 500
 
 # Several requests for findings must not crowd out those for charts.
@@ -150,7 +151,8 @@ def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder)
 
     def check(case: _Case) -> _Checked:
         stale = [each for each in cases if each is case or not logs.results.has(each.key, each.version)]
-        fresh.update(zip(stale, _examine(stale, overrides, finder), strict=True))
+        with no_collection():
+            fresh.update(zip(stale, _examine(stale, overrides, finder), strict=True))
         logs.results.put_all([(each.key, each.version, fresh[each], _weigh(fresh[each])) for each in stale])
         return fresh[case]
 
@@ -173,13 +175,15 @@ def _read(cases: list[_Case], overrides: Overrides) -> list[list[Subject]]:
     return subjects
 
 
-def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:
+def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> list[_Checked]:
     with turn_at(_one_batch_at_a_time, "Examining other runs"):
         subjects = _read(cases, overrides)
         found = iter(examine([subject for own in subjects for subject in own]))
+    results = []
     for case, own in zip(cases, subjects, strict=True):
         lists, losses = [], []
         for subject in own:
             lists.append(finder.add_to(next(found), case.run, subject))
             losses += subject.cast.losses
-        yield _Checked(lists[0] if len(lists) == 1 else across_lines(lists), losses)
+        results.append(_Checked(lists[0] if len(lists) == 1 else across_lines(lists), losses))
+    return results

@@ -8,14 +8,15 @@ from mindview.analysis.findings.model import Finding
 from mindview.analysis.trainings.sources import Member
 from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
-from mindview.queries.runs.trainings import TrainingLogs, by_training
 from mindview.store.run import Run
 
 
 def whole_trainings(logs: Logs, runs: Sequence[Run], named_tags: Collection[str]) -> dict[str, Training]:
     """By run, the trainings to judge in their place: alone, a part shows no trend, and a copy repeats it."""
-    if isinstance(logs, TrainingLogs) or not _may_be_parts(runs):
+    if not runs or isinstance(runs[0], Training) or not _may_be_parts(runs):
         return {}
+    from mindview.queries.runs.trainings import by_training
+
     names = {run.name for run in runs}
     return {
         run.name: training

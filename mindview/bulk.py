@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def no_collection() -> Iterator[None]:
-    """Pause the cycle collector, which would walk a large graph again and again and find nothing to free.
+    """Pause the cycle collector, which would walk them again and again and find nothing to free.
 
     The switch is global. Where threads overlap, the first to finish turns it back on, which only costs time.
     """
