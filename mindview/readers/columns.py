@@ -84,6 +84,10 @@ def points_in(table: bytes) -> int:
     return sum(memoryview(table).cast("I")[2 :: ROW.size // 4])
 
 
+def crcs_in(table: bytes) -> list[int]:
+    return memoryview(table).cast("I")[3 :: ROW.size // 4].tolist()
+
+
 def all_rise(table: bytes) -> bool:
     return 0 not in table[_RISING_AT :: ROW.size]
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SHORT_BYTES = 1 << 16
 CacheState = Literal["NOT_IN_CACHE", "CACHING", "CACHED"]
 _RUN_FORMATS = {"lineage": "mindspore", "projector": "tensorboard"}
-_NO_FACTS = Facts()
+_NO_FACTS, _NO_NUMBERS = Facts(), Numbers()
 
 
 class Run:
@@ -43,7 +43,7 @@ class Run:
         self.points = 0  # Scalars that stand, in all lines.
         self.set_aside: dict[Key, int] = {}  # How many points resumes replaced, where they did.
         self._extents: dict[str, Extent] = {}
-        self._numbers: Numbers = {}
+        self._numbers = _NO_NUMBERS
         self._steps: Steps | None = None  # Only where steps ever fail to rise.
         if logs:
             self._survey(previous)
@@ -66,7 +66,7 @@ class Run:
 
     @functools.cached_property
     def kinds(self) -> set[str]:
-        return {FORMATS[file.format].kind for file in self.files} - {""} | {kind for _, kind in self._numbers}
+        return {FORMATS[file.format].kind for file in self.files} - {""} | self._numbers.tags.keys()
 
     @functools.cached_property
     def facts(self) -> Facts:
@@ -91,7 +91,7 @@ class Run:
         return max([file.mtime_ns for file in self.own_files]) / 1e9
 
     def tags(self, kind: str) -> list[str]:
-        return [key[0] for key in self._numbers if key[1] == kind]
+        return [*self._numbers.tags.get(kind, ())]
 
     def has(self, tag: str, kind: str) -> bool:
         return (tag, kind) in self._numbers
@@ -139,14 +139,15 @@ class Run:
         """The main line."""
         return max(self.lines(tag, read_as, kind), key=lambda line: line.precedence, default=None)
 
-    def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
+    def short_curves(self) -> tuple[Chunk, Mapping[str, int]] | None:
         """If the run is one small chunk, that and the row of each scalar which stands as it was written."""
-        if not (short := self._short_chunk()):
+        if not self._extents or not (short := self._short_chunk()):
             return None
-        (at, chunk), own = short, self._numbers
-        judged = self._steps.judged if self._steps else ()
-        tags = [tag for tag in self._extents if (tag, "scalar") not in judged] if judged else self._extents
-        return chunk, {tag: row for tag in tags if (row := own[tag, "scalar"][at]) is not None}
+        own = self._numbers.scalar_rows[short[0]]
+        if self._steps or own.keys() != self._extents.keys():
+            judged = self._steps.judged if self._steps else ()
+            own = {tag: own[tag] for tag in self._extents if tag in own and (tag, "scalar") not in judged}
+        return short[1], own
 
     def short_last_values(self, tags: Sequence[str]) -> dict[str, float] | None:
         """The last value of each of these curves, if the run is one small chunk whose steps only rise."""
@@ -241,4 +242,4 @@ class Run:
         more = f", and likewise at {count - 1:,} more" if count > 1 else ""
         message = f"Skipped the scalar {key[0]!r} at step {first.step}{more}: it is not one real number."
         self.problems.append(Problem(self.name, first.file.name, first.offset, message))
-        self._numbers = {other: numbers for other, numbers in self._numbers.items() if other != key}
+        self._numbers = Numbers(each for each in self._numbers.items() if each[0] != key)

@@ -11,7 +11,7 @@ import numpy as np
 from google_crc32c import extend
 from numpy.typing import NDArray
 
-from mindview.readers.columns import Row, layout, rows
+from mindview.readers.columns import Row, crcs_in, layout, rows
 from mindview.readers.framing import crc32c
 from mindview.readers.points import Points, even_steps
 from mindview.store.chunks import Chunk, IndexDamaged
@@ -37,7 +37,7 @@ def _read_alike(chunks: Sequence[Chunk]) -> Iterable[Sequence[Points]]:
     data = b"".join([chunk.read(0, size) for chunk in chunks])
     if len(data) != size * len(chunks):
         raise IndexDamaged
-    crcs = [row[2] for row in rows(b"".join([chunk.table for chunk in chunks]))]
+    crcs = crcs_in(b"".join([chunk.table for chunk in chunks]))
 
     def parts(start: int, length: int) -> list[bytes]:
         return [data[at : at + length] for at in range(start, start + len(data), size)]

@@ -1,7 +1,8 @@
 """List and count a run's series from its tables alone."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import compress
 from weakref import WeakValueDictionary
 
@@ -14,13 +15,31 @@ from mindview.store.chunks import LogState
 
 _PLUGIN_KINDS = "image", "histogram", "audio", "text", "pr_curve"
 
-Numbers = Mapping[Key, Sequence[int | None]]  # Each series' row in each log's tables.
 _FormatsAndKeys = tuple[tuple[str, tuple[RawKey, ...]], ...]  # Of each log of a run.
 Extent = tuple[int, int, int]  # How many points there are, and the first and last step.
 
 
-class _Series(dict[Key, list[int | None]]):
-    """The Numbers of logs with these formats and keys."""
+class Numbers(dict[Key, list[int | None]]):
+    """Each series' row in each log's tables. Once made, it never changes."""
+
+    @cached_property
+    def tags(self) -> dict[str, list[str]]:
+        """By kind."""
+        found: dict[str, list[str]] = {}
+        for tag, kind in self:
+            found.setdefault(kind, []).append(tag)
+        return found
+
+    @cached_property
+    def scalar_rows(self) -> list[dict[str, int]]:
+        """For each log, by tag."""
+        tags = self.tags.get("scalar", ())
+        logs = zip(*(self[tag, "scalar"] for tag in tags), strict=True)
+        return [{tag: row for tag, row in zip(tags, log, strict=True) if row is not None} for log in logs]
+
+
+class _Series(Numbers):
+    """Those of logs with these formats and keys."""
 
     def __init__(self, logs: _FormatsAndKeys) -> None:
         self.keys_by_log = [[(_name(tag), _name(kind)) for tag, kind in keys] for _, keys in logs]
@@ -101,7 +120,7 @@ def _name(raw: bytes) -> str:
 def _without_copies(logs: Sequence[LogState], numbers: Numbers) -> Numbers:
     """A tag that is logged in two formats is read from the one with most points, or else with wall times."""
     tables = [[list(rows(chunk.table)) for chunk in log.chunks] for log in logs]
-    chosen = dict(numbers)
+    chosen = Numbers(numbers)
     for key, own in numbers.items():
         merits: dict[str, tuple[int, bool]] = {}
         for log, chunks, number in zip(logs, tables, own, strict=True):

@@ -45,7 +45,7 @@ def number(value: float) -> str:
         return f"{value:.3g}"
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
-    return f"{value:,.0f}" if abs(value) < 1e6 else f"{value:.3g}"
+    return whole(round(value)) if -1e6 < value < 1e6 else f"{value:.3g}"
 
 
 @functools.lru_cache(maxsize=1024)  # The series of a run, and the runs of a sweep, have the same steps.

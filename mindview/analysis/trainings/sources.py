@@ -51,6 +51,11 @@ def is_placeholder_line(tag: str, line: Line) -> bool:
     return line.is_metric and is_placeholder(tag, line.point(line.count - 1).value)
 
 
+def may_start_late(run: Run) -> bool:
+    """Most runs begin at once, and this is asked of thousands."""
+    return bool([first for _, first, _ in run.extents().values() if first > 1])
+
+
 class Source:
     """What one writer left in a run, or in the runs of a training that was resumed."""
 
@@ -132,8 +137,7 @@ class Member(Source):
 
     @property
     def starts_late(self) -> bool:
-        # Most runs begin at once, and this is asked of thousands.
-        if not [first for _, first, _ in self.run.extents().values() if first > 1]:
+        if not may_start_late(self.run):
             return False
         dense = (each for each in self.extents.values() if 2 * each.points >= self.pace[1].points)
         return self.has_curves and all(each.first > max(1, each.interval) for each in dense)

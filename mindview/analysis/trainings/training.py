@@ -247,7 +247,7 @@ class Training(Run):
                 lines.append(line.but(label=label, job=lines[-1].job, rank=lines[-1].rank + 1))
         return lines
 
-    def short_curves(self) -> tuple[Chunk, dict[str, int]] | None:
+    def short_curves(self) -> tuple[Chunk, Mapping[str, int]] | None:
         return self.runs[0].short_curves() if len(self.runs) == 1 and not self.placed else None
 
     def short_last_values(self, tags: Sequence[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from mindview.analysis.findings.model import Finding
-from mindview.analysis.trainings.sources import Member
+from mindview.analysis.trainings.sources import Member, may_start_late
 from mindview.analysis.trainings.training import Training
 from mindview.logs.folder import Logs
 from mindview.store.run import Run
@@ -31,8 +31,12 @@ def whole_trainings(logs: Logs, runs: Sequence[Run], named_tags: Collection[str]
 
 def _may_be_parts(runs: Sequence[Run]) -> bool:
     """Spares a sweep of thousands the joining."""
-    formats = {log.file.format for run in runs for log in run.logs if log.keys}
-    return len(formats) > 1 or any(run.facts.id or Member(run).starts_late for run in runs)
+    logs = [log for run in runs for log in run.logs]
+    if len({log.file.format for log in logs if log.keys}) > 1 or any(
+        log.facts.id for log in logs if log.facts
+    ):
+        return True
+    return any(Member(run).starts_late for run in runs if may_start_late(run))
 
 
 def _renames(training: Training, tags: Collection[str]) -> bool:

@@ -1,5 +1,6 @@
 """Read a run for the rules: a subject for each job and rank, and for each stretch that a resume replaced."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -22,9 +23,9 @@ def subjects_of(
     run: Run, plain: dict[str, Points], overrides: Overrides, halves: Sequence[Subject] = ()
 ) -> list[Subject]:
     """`plain` is from `plain_curves`. `halves` are the subjects of its training half, if it has one."""
-    tags = tuple([tag for tag in run.tags("scalar") if not tag.startswith(SYSTEM_TAGS)])
-    roles = roles_of(tags, bool(halves), overrides)
-    if not halves and plain and tuple(plain) == tags:
+    roles = _roles(tuple(run.tags("scalar")), bool(halves), overrides)
+    tags = list(roles)
+    if not halves and plain and list(plain) == tags:
         return [Subject(run.name, roles, plain)]
     lanes: dict[tuple[int, int], dict[str, Line]] = defaultdict(dict, {(0, 0): {}} if plain else {})
     others = [tag for tag in tags if tag not in plain]
@@ -55,6 +56,11 @@ def subjects_of(
     for tag in others:
         subjects += _overwritten(run, roles, tag, [own[tag] for own in lanes.values() if tag in own], most)
     return subjects
+
+
+@functools.lru_cache(maxsize=64)
+def _roles(tags: tuple[str, ...], validating: bool, overrides: Overrides) -> Mapping[str, Role]:
+    return roles_of(tuple([tag for tag in tags if not tag.startswith(SYSTEM_TAGS)]), validating, overrides)
 
 
 def plain_curves(runs: Sequence[Run]) -> list[dict[str, Points]]:
