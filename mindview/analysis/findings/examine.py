@@ -70,7 +70,7 @@ class _Examination:
             members, values = [members[row] for row in np.flatnonzero(whole)], values[whole]
         if not members or values.shape[1] < MIN_BLOCK_POINTS or role in (Role.RATE, Role.GAUGE):
             return
-        stack, overfit = Stack([points for _, _, points in members], values), set()
+        stack, overfit = Stack([points for _, _, points in members], values), {}
         if role not in (Role.GRADIENT, Role.OTHER):
             fine = trends.ends_well(stack, role) if role in LOSSES else collapse.ends_high(stack)
             for row in np.flatnonzero(~fine).tolist():
@@ -78,11 +78,9 @@ class _Examination:
                 if sign := judging.trend(self.subjects[number], tag, Curve(points)):
                     self.signs[number].append(seen(self.subjects[number], tag, sign))
                     if sign.kind == "overfitting":
-                        overfit.add((row, sign.last))
-        for spike in spikes.spikes(stack, role):
-            number, tag, _ = members[spike.row]
+                        overfit[row] = sign.last
+        for row, spike in spikes.spikes(stack, role):
+            number, tag, _ = members[row]
             run = self.subjects[number]
-            if judging.is_fault(run, role, spike) and not (
-                overfit and (spike.row, spike.sign.last) in overfit
-            ):
-                self.signs[number].append(seen(run, tag, spike.sign, spike.rise))
+            if overfit.get(row) != spike.last and judging.is_fault(run, role, spike):
+                self.signs[number].append(seen(run, tag, spike))

@@ -8,7 +8,6 @@ from mindview.analysis.findings import collapse, context, pace, trends
 from mindview.analysis.findings.curve import Curve, Values, curve_of, finite, median
 from mindview.analysis.findings.model import Sign
 from mindview.analysis.findings.overfitting import overfitting
-from mindview.analysis.findings.spikes import Spike
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import (
     LOSSES,
@@ -44,11 +43,11 @@ def trend(run: Subject, tag: str, curve: Curve) -> Sign | None:
     return _plateau(run, tag, curve)
 
 
-def is_fault(run: Subject, role: Role, spike: Spike) -> bool:
+def is_fault(run: Subject, role: Role, spike: Sign) -> bool:
     """Whether neither the schedule of the learning rate nor an agent's exploring accounts for a spike."""
     if role in _RESTLESS and run.cast.plays:
-        return role is Role.UNSTEADY and not _surprised(run, spike.sign)
-    return not (_scheduled(run, spike.sign) if run.rate else spike.like_a_restart)
+        return role is Role.UNSTEADY and not _surprised(run, spike)
+    return not (_scheduled(run, spike) if run.rate else spike.like_a_restart)
 
 
 def _surprised(run: Subject, sign: Sign) -> bool:

@@ -37,6 +37,10 @@ class Sign(Struct, frozen=True, gc=False):
     first: int
     last: int
     evidence: str
+    rise: str = ""  # Of a spike: "from 0.3 to 26.5".
+    like_a_restart: bool = (
+        False  # One of the learning rate also lifts a loss a while, but keeps most progress.
+    )
 
 
 def number(value: float) -> str:

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from mindview.analysis.findings.curve import Stack, Values, leaps, medians, medians_beside, running_median
@@ -37,13 +36,6 @@ STRICTNESS = {
 }
 
 
-class Spike(Struct, frozen=True, gc=False):
-    row: int
-    sign: Sign
-    rise: str  # "from 0.3 to 26.5"
-    like_a_restart: bool  # A restart of the learning rate also lifts a loss a while, but keeps most progress.
-
-
 class _Hills(NamedTuple):
     """A jump and its aftermath are one hill of neighbouring blocks. Each field has a value for each hill."""
 
@@ -59,8 +51,8 @@ class _Hills(NamedTuple):
         return _Hills._make(column[which] for column in self)
 
 
-def spikes(stack: Stack, role: Role) -> list[Spike]:
-    """In the order of rows, and of positions in each."""
+def spikes(stack: Stack, role: Role) -> list[tuple[int, Sign]]:
+    """Each spike with its row, in order."""
     if stack.count < MIN_POINTS or role not in STRICTNESS:
         return []
     levels, peaks = stack.levels, stack.peaks
@@ -144,11 +136,14 @@ def _towering(stack: Stack, role: Role, hills: _Hills, reach: Values) -> tuple[_
     reach = np.where(
         earlier > 2 * np.abs(stack.levels), np.minimum(reach, stack.peaks - earlier), reach
     ).clip(0)
-    nearby = np.sort(np.where(inside, _gather(reach, row, beside), 0), axis=0)
+    nearby = np.where(inside, _gather(reach, row, beside), 0)
     # The highest neighbours may be other spikes.
     others = np.minimum(np.bincount(row, hills.outlier)[row], np.minimum(3, count)).clip(1).astype(np.intp)
+    highest = (
+        np.sort(nearby, axis=0)[-others, np.arange(len(row))] if others.max() > 1 else nearby.max(axis=0)
+    )
     rise, margin = stack.peaks[row, hills.summit] - base, 12 / count.clip(1)
-    kept = hills.outlier & (rise > (TOWERING + margin) * nearby[-others, np.arange(len(row))])
+    kept = hills.outlier & (rise > (TOWERING + margin) * highest)
     fall = stack.start[row] - base if role in LOSSES else np.zeros(len(row))
     if role in (Role.TRAINING, Role.VALIDATION):
         kept &= rise >= 0.02 * fall
@@ -169,7 +164,7 @@ def _towering(stack: Stack, role: Role, hills: _Hills, reach: Values) -> tuple[_
     return hills.take(kept), top[kept]
 
 
-def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> list[Spike]:
+def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> list[tuple[int, Sign]]:
     """Where each began and ended. One that stays is left to the rules for trends."""
     values, width, row, base = stack.values, stack.width, hills.row, hills.base
     rise = values[row, top] - base
@@ -220,8 +215,8 @@ def _describe(stack: Stack, role: Role, hills: _Hills, top: Positions) -> list[S
             sequel = (
                 ", where the log ends" if ends else f" and has since come down to {number(values[at, -1])}"
             )
-        sign = Sign("spike", points, begin, end, f"jumped {jump} at step {whole(step)}{sequel}")
-        found.append(Spike(at, sign, jump, restart))
+        evidence = f"jumped {jump} at step {whole(step)}{sequel}"
+        found.append((at, Sign("spike", points, begin, end, evidence, jump, restart)))
     return found
 
 

@@ -10,7 +10,6 @@ from mindview.analysis.findings.non_finite import non_finite
 from mindview.analysis.findings.subject import Subject
 from mindview.analysis.roles import LOSSES, Role
 
-MAX_CONTEXT_PHRASES = 2  # How many other series a message names.
 MARGIN_POINTS = 40  # On each side of a finding, in its chart.
 _ORDER = attrgetter("start", "role", "tag")  # Of signs that begin together, those in losses come first.
 _BREAKDOWNS = "non_finite", "divergence", "collapse"
@@ -24,12 +23,11 @@ class Seen(Struct, frozen=True, gc=False):
     tag: str
     end: float
     sign: Sign
-    rise: str  # Of a spike.
 
 
-def seen(run: Subject, tag: str, sign: Sign, rise: str = "") -> Seen:
+def seen(run: Subject, tag: str, sign: Sign) -> Seen:
     axis = run.axis(sign.points)
-    return Seen(axis.item(sign.first), run.roles[tag], tag, axis.item(sign.last), sign, rise)
+    return Seen(axis.item(sign.first), run.roles[tag], tag, axis.item(sign.last), sign)
 
 
 def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
@@ -49,9 +47,8 @@ def tell(run: Subject, signs: list[Seen], broken: list[str]) -> list[Finding]:
         moved = _what_moved(run, event)
         usual = _meanwhile(moved)
         for each in event:
-            findings.append(
-                _finding(run, each, number, _meanwhile(moved, each.tag) if each.tag in moved else usual)
-            )
+            meanwhile = _meanwhile(moved, each.tag) if each.tag in moved else usual
+            findings.append(_finding(run, each, number, meanwhile))
     return findings
 
 
@@ -118,18 +115,18 @@ def _belongs(run: Subject, each: Seen, first: Seen) -> bool:
 
 
 def _what_moved(run: Subject, event: list[Seen]) -> dict[str, str]:
-    """A phrase for each tag. There is one more than a message names, as it leaves out its own."""
+    """A phrase for each of three tags at most: a message names two, and leaves out its own."""
     start, end, kind = event[0].start, event[0].end, event[0].sign.kind
     moved: dict[str, str] = {}
     if kind in ("overfitting", "slowdown"):
         return moved
-    rises = {each.tag: each.rise for each in event}
+    rises = {each.tag: each.sign.rise for each in event}
     for tag in run.cast.context:
         if rise := rises.get(tag):
             moved[tag] = f"{tag} rose {rise}"
         elif phrase := _movement(run, tag, kind, start, end):
             moved[tag] = f"{tag} {phrase}"
-        if len(moved) > MAX_CONTEXT_PHRASES:
+        if len(moved) == 3:
             break
     return moved
 
@@ -146,9 +143,13 @@ def _movement(run: Subject, tag: str, kind: Kind, start: float, end: float) -> s
 
 
 def _meanwhile(moved: dict[str, str], own: str | None = None) -> str:
-    if own is not None:
-        del (moved := moved.copy())[own]
-    return f"; meanwhile {' and '.join([*moved.values()][:MAX_CONTEXT_PHRASES])}" if moved else ""
+    words = ""
+    for tag in moved:
+        if tag != own:
+            if words:
+                return f"{words} and {moved[tag]}"
+            words = f"; meanwhile {moved[tag]}"
+    return words
 
 
 def _finding(run: Subject, each: Seen, event: int, meanwhile: str) -> Finding:

@@ -181,9 +181,9 @@ def _examine(cases: list[_Case], overrides: Overrides, finder: Finder) -> list[_
         found = iter(examine([subject for own in subjects for subject in own]))
     results = []
     for case, own in zip(cases, subjects, strict=True):
-        lists, losses = [], []
-        for subject in own:
-            lists.append(finder.add_to(next(found), case.run, subject))
-            losses += subject.cast.losses
-        results.append(_Checked(lists[0] if len(lists) == 1 else across_lines(lists), losses))
+        if len(own) == 1:
+            results.append(_Checked(finder.add_to(next(found), case.run, own[0]), own[0].cast.losses))
+        else:
+            lists = [finder.add_to(next(found), case.run, subject) for subject in own]
+            results.append(_Checked(across_lines(lists), [loss for each in own for loss in each.cast.losses]))
     return results
