@@ -47,15 +47,21 @@ class Row(NamedTuple):
         return 8, 0 if self.even else 8, 4 if self.narrow else 8
 
     @property
+    def size(self) -> int:
+        """Of its three columns."""
+        return self.points * (24 - 8 * self.even - 4 * self.narrow)
+
+    @property
     def end(self) -> int:
         """Of its values, where the summaries begin."""
         return self.rest_at + self.points * (16 - 8 * self.even - 4 * self.narrow)
 
     def columns(self, read: Callable[[int, int], bytes]) -> bytes:
         """All three, by a function that takes an offset and a size."""
-        if self.times_at + 8 * self.points == self.rest_at:
-            return read(self.times_at, self.end - self.times_at)
-        return read(self.times_at, 8 * self.points) + read(self.rest_at, self.end - self.rest_at)
+        times, size = 8 * self.points, self.size
+        if self.times_at + times == self.rest_at:
+            return read(self.times_at, size)
+        return read(self.times_at, times) + read(self.rest_at, size - times)
 
     @property
     def stride(self) -> int:

@@ -14,7 +14,7 @@ from mindview.readers.columns import PAGE_POINTS, SUMMARISED_POINTS, SUMMARY_BYT
 from mindview.readers.framing import crc32c
 from mindview.readers.pages import PAGE
 from mindview.readers.points import Points, decode, even_steps, join
-from mindview.store.chunks import Chunk, IndexDamaged, LogState
+from mindview.store.chunks import Chunk, IndexDamaged, LogState, checked
 from mindview.store.pieces import Piece
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class Block(Piece):
         row = self.row
         first, end = start // PAGE_POINTS, -(-stop // PAGE_POINTS)
         if 4 * (end - first) * PAGE_POINTS > row.points:
-            points = decode(row, self.chunk.columns(row))
+            points = decode(row, checked(row.columns(self.chunk.read), row.size, row.crc))
             return points if stop - start == row.points else points.take(slice(start, stop))
         low, high = first * PAGE_POINTS, min(row.points, end * PAGE_POINTS)
         starts = row.times_at, row.rest_at, row.rest_at + row.points * row.widths[1]
@@ -76,13 +76,13 @@ class Block(Piece):
 
     def _summary(self) -> bytes:
         row = self.row
-        return _checked(self.chunk.read(row.end, SUMMARY_BYTES), SUMMARY_BYTES, row.summary_crc)
+        return checked(self.chunk.read(row.end, SUMMARY_BYTES), SUMMARY_BYTES, row.summary_crc)
 
     def _pages(self) -> bytes:
         row = self.row
         size = -(-row.points // PAGE_POINTS) * SUMMARY_BYTES
         crc = int.from_bytes(self._summary()[:8], "little")
-        return _checked(self.chunk.read(row.end + SUMMARY_BYTES, size), size, crc)
+        return checked(self.chunk.read(row.end + SUMMARY_BYTES, size), size, crc)
 
     def _repairing(self, read: Callable[..., T], *arguments: int) -> T:
         """Where the index is damaged, the log is scanned again, and the same writes are taken from that."""
@@ -108,12 +108,6 @@ class Block(Piece):
         if (row := row_at(table, 0))[1:5] != self.row[1:5]:
             raise log_changed(log.file.name)
         return Block(log, self.number, start, Chunk(table, None, len(data), data), row)
-
-
-def _checked(data: bytes, size: int, crc: int) -> bytes:
-    if len(data) != size or crc32c(data) != crc:
-        raise IndexDamaged
-    return data
 
 
 def blocks_of(log: LogState, number: int | None) -> list[Block]:

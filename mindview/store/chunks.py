@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from mindview.readers import scanning
-from mindview.readers.columns import ROW, Row, points_in, row_at
+from mindview.readers.columns import ROW, points_in
 from mindview.readers.framing import crc32c
 from mindview.readers.records import Facts, Fault, Probe, RawKey, SourceFile
 
@@ -17,6 +17,12 @@ FULL_POINTS = 20_000
 
 class IndexDamaged(Exception):
     """Points in the index fail their checksum. Reading the run again from its logs repairs that."""
+
+
+def checked(data: bytes, size: int, crc: int) -> bytes:
+    if len(data) != size or crc32c(data) != crc:
+        raise IndexDamaged
+    return data
 
 
 class Descriptor:
@@ -47,18 +53,12 @@ class Chunk(Struct, frozen=True, gc=False):
         except OSError as error:
             raise IndexDamaged from error
 
-    def columns(self, row: Row) -> bytes:
-        if (
-            len(columns := row.columns(self.read)) != row.points * sum(row.widths)
-            or crc32c(columns) != row.crc
-        ):
-            raise IndexDamaged
-        return columns
-
     def last_value(self, number: int) -> float:
-        """Of a short series with points, by its row in the table."""
-        row = row_at(self.table, number)
-        value: float = struct.unpack_from("f" if row.narrow else "d", self.columns(row), -row.widths[2])[0]
+        """Of a short series with points, by its row in the table. Making a Row would double its cost."""
+        times_at, count, crc, *_, even, narrow, _, rest_at = ROW.unpack_from(self.table, number * ROW.size)
+        size = count * (16 - 8 * even - 4 * narrow)
+        columns = checked(self.read(times_at, 8 * count) + self.read(rest_at, size), 8 * count + size, crc)
+        value: float = struct.unpack_from("f" if narrow else "d", columns, -4 if narrow else -8)[0]
         return value
 
     @property

@@ -30,7 +30,8 @@ UpdatedWithin = Annotated[
 MAX_NAMED_LOSSES = 100  # In an answer.
 PAUSE_FACTOR = 3  # Growing runs are examined again only after this many times what that last cost,
 MAX_PAUSE_SECONDS = 10  # up to this.
-BATCH_POINTS = 500_000
+BATCH_POINTS = 600_000
+SERIES_POINTS = 20  # A series takes as much memory again as this many points.
 FINDING_BYTES = 500
 
 # Several requests for findings must not crowd out those for charts.
@@ -139,7 +140,7 @@ def _batches(cases: list[_Case]) -> Iterator[list[_Case]]:
     """Runs of one length go together, as the rules then take them in one go."""
     cases, start, points = sorted(cases, key=lambda case: case.run.points), 0, 0
     for end, case in enumerate(cases, 1):
-        points += case.run.points
+        points += case.run.points + SERIES_POINTS * len(case.run.tags("scalar"))
         if points >= BATCH_POINTS or end == len(cases):
             yield cases[start:end]
             start, points = end, 0
