@@ -300,7 +300,7 @@ static void write_columns(Scanner *s) {
     const Slot *slots = s->round_slots.items;
     size_t size = 0, written = 0;
     for (size_t index = 0; index < s->series.count; index++) size = draft_block(&series[index].block, size);
-    uint8_t *out = s->sealed.data = malloc(size + 1);
+    uint8_t *out = s->sealed.data = malloc(size ? size : 1);
     if ((s->out_of_memory = !out)) return;
     for (size_t index = 0; index < s->stretches.count; index++) {
         Stretch whole = s->stretches.items[index], tile = whole; /* A part that stays in the cache for all its columns. */

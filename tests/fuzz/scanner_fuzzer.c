@@ -32,11 +32,12 @@ static Scanner begin(const Dialect *dialect, const uint8_t *buffer) {
 }
 
 static void finish(Scanner *s) {
-    uint8_t *columns = malloc(place_blocks(s)), *table = malloc(sizeof(Row) * s->series.count);
-    write_columns(s, columns, table);
-    for (Series *each = s->series.items; each < s->series.items + s->series.count; each++)
+    write_columns(s);
+    for (Series *each = s->series.items; each < s->series.items + s->series.count; each++) {
         assert(each->block.filled == each->block.row.count && find_series(s, each->tag, &each->kind) == each);
-    free(columns), free(table), free_scanner(s);
+        assert(is_sound(&each->block.row, (Span){s->sealed.data, s->sealed.size}));
+    }
+    free_scanner(s);
 }
 
 static void scan_file(const Dialect *dialect, const uint8_t *data, size_t size) {
@@ -82,7 +83,7 @@ static void reduce(const uint8_t *values, size_t count, size_t most, bool smooth
 int LLVMFuzzerInitialize(int *argc, char ***argv) { return crc32c_init(), 0; }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    assert(crc32c(data, size) == crc_by_table(data, size));
+    assert(crc32c(data, size) == crc_by_table(~0u, data, size));
     uint8_t *mended = memcpy(malloc(size), data, size);
     mend_checksums(mended, size);
     for (size_t index = 0; index < sizeof DIALECTS / sizeof *DIALECTS; index++) {
