@@ -1,7 +1,6 @@
 """One curve of a tag, which reads only what it is asked for."""
 
 import copy
-import functools
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -10,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mindview.lazy import cached_property
 from mindview.readers import points
 from mindview.readers.columns import PAGE_POINTS
 from mindview.readers.pages import PAGE, Pages, merge, shifted
@@ -91,7 +91,7 @@ class Line:
     def first_time(self) -> float:
         return self.pieces[0].first_time if self.count else 0.0
 
-    @functools.cached_property
+    @cached_property
     def stats(self) -> Stats:
         if not self.count:
             return Stats()

@@ -1,13 +1,13 @@
 """One run as requests see it. It never changes: when its files do, a new one takes its place."""
 
 import copy
-import functools
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import asdict
 
+from mindview.lazy import cached_property
 from mindview.readers.columns import row_at, rows
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS, time_in
 from mindview.readers.records import Facts, Item, Key, Problem, SourceFile
@@ -64,11 +64,11 @@ class Run:
                 return _RUN_FORMATS.get(file.format, file.format)
         return "graph"
 
-    @functools.cached_property
+    @cached_property
     def kinds(self) -> set[str]:
         return {FORMATS[file.format].kind for file in self.files} - {""} | self._numbers.tags.keys()
 
-    @functools.cached_property
+    @cached_property
     def facts(self) -> Facts:
         """What all its files say. Logs win over side files, and later files over earlier ones."""
         if not [log for log in self.logs if log.facts]:
@@ -80,7 +80,7 @@ class Run:
                     merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
         return Facts(**merged)
 
-    @functools.cached_property
+    @cached_property
     def started(self) -> float:
         """As logged, or the time in its earliest log's name, which copying and appending leave as it is."""
         times = [time_in(file.name) or file.mtime_ns / 1e9 for file in self.own_files]
@@ -103,7 +103,7 @@ class Run:
         """Of the main line of each scalar that is a curve, and not only a metric of `add_hparams`."""
         return self._extents
 
-    @functools.cached_property
+    @cached_property
     def times(self) -> tuple[float, float] | None:
         """The wall times of its first and last scalar, if it logs any."""
         logged: set[float] = set()

@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import compress
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
+from mindview.lazy import cached_property
 from mindview.readers.columns import all_rise, extents, rows
 from mindview.readers.formats import HPARAMS_END, STEPLESS_KINDS
 from mindview.readers.records import Key, RawKey

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mindview.lazy import cached_property
 from mindview.readers.formats import HPARAMS_END
 from mindview.store.blocks import Block, blocks_of
 from mindview.store.chunks import LogState
@@ -103,7 +104,7 @@ class Track:
                 break
         return steps[:SAMPLED_STEPS]
 
-    @functools.cached_property
+    @cached_property
     def sections(self) -> list[tuple[int | None, list[Span]]]:
         """The spans before any SessionLog.START, and those after each with its step."""
         sections: list[tuple[int | None, list[Span]]] = [(None, [])]
@@ -125,7 +126,7 @@ class Track:
             for (_, spans), motion in zip(self.sections, self._motions, strict=True)
         )
 
-    @functools.cached_property
+    @cached_property
     def _motions(self) -> list[Motion]:
         return [functools.reduce(self._move, spans, Motion()) for _, spans in self.sections]
 

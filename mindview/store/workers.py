@@ -1,11 +1,11 @@
 """Merge by step what several workers wrote of one curve."""
 
-import functools
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from mindview.lazy import cached_property
 from mindview.readers.points import Points, join
 from mindview.store.chunks import LogState
 from mindview.store.lines import Line
@@ -33,11 +33,11 @@ class Merged(Piece):
     def pages(self) -> bytes:
         return self._pages
 
-    @functools.cached_property
+    @cached_property
     def _pages(self) -> bytes:
         return self._sections.pages().tobytes()
 
-    @functools.cached_property
+    @cached_property
     def _sections(self) -> Line:
         steps = {
             worker.point(position).step

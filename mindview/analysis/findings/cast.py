@@ -3,6 +3,7 @@
 import functools
 
 from mindview.analysis.roles import LOSSES, Role, has_agent, is_validation, words_of
+from mindview.lazy import cached_property
 
 MAX_CONTEXT_TAGS = 12  # How many other series are looked at for each event.
 _CONTEXT_ORDER = Role.RATE, Role.GRADIENT, *LOSSES, Role.SCORE, Role.REWARD, Role.OTHER
@@ -27,7 +28,7 @@ class Cast:
     def tags(self, *roles: Role) -> list[str]:
         return [tag for tag, role in self.roles.items() if role in roles]
 
-    @functools.cached_property
+    @cached_property
     def plays(self) -> bool:
         """Whether this is reinforcement learning, where a bare "score" is often all that is logged."""
         return has_agent(self.roles) or any(

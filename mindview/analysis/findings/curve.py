@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindview.analysis.findings.ranks import MAX_VALUES, ranks_across
+from mindview.lazy import cached_property
 from mindview.readers.points import Points
 
 BLOCKS = 200
@@ -104,7 +105,7 @@ class _Blocks:
         self.levels, self.peaks = in_blocks(values, self.width, self.width // 2, -1)
         self.positive = values.min(axis=-1) >= 0
 
-    @functools.cached_property
+    @cached_property
     def start(self) -> Any:
         """Where the series began. The first block's median misses a fall that is over in a few points."""
         level, first = self.levels[..., 0], self.values[..., 0]
@@ -112,7 +113,7 @@ class _Blocks:
         steady = np.maximum(level, medians(self.values[..., :3]) - noise)
         return np.where(first - level > 3 * noise, first, steady)[()]
 
-    @functools.cached_property
+    @cached_property
     def trend(self) -> tuple[Values, int]:
         """The series without its noise, and how many points each value stands for."""
         if self.count < SHORT_POINTS:

@@ -16,17 +16,19 @@ SETTLED_POINTS = 15  # Fewer evaluations cannot show that a score has stopped im
 def without_final_evaluation(points: Points) -> Points:
     """Trainers evaluate their best checkpoint again at the end. That value is no part of the curve."""
     steps, _, values = points
-    if len(values) < 4 or not np.isfinite(values).all():
+    if len(values) < 4:
         return points
-    values = values / 2  # Differences must not overflow.
-    distance = np.abs(values[:-1] - values[-1])
-    twin = distance[:-1].min()
-    repeats = twin <= 1e-4 * abs(values[-1]) and distance[-1] > 0.02 * abs(values[-1])
+    # Python's integers cannot overflow, and nor can differences of halves.
+    (third, second, last), (before, end) = steps[-3:].tolist(), values[-2:].tolist()
+    leap, hasty = abs(end / 2 - before / 2), 0 <= 4 * (last - second) < second - third
+    if not ((leaps := leap > 0.02 * abs(end / 2)) or hasty) or not np.isfinite(values).all():
+        return points
+    values = values / 2
+    twin = np.abs(values[:-2] - values[-1]).min()
+    repeats = leaps and twin <= 1e-4 * abs(values[-1])
     # Fused or half-precision weights do not give quite the same value.
     best_again = len(values) > 5 and values[-1] < 1.03 * values[:-1].min() < values[-4:-1].min() / 1.07
-    third, second, last = steps[-3:].tolist()  # Python's integers cannot overflow.
-    hasty = 0 <= 4 * (last - second) < second - third and twin < distance[-1] / 10
-    return points.take(slice(-1)) if repeats or best_again or hasty else points
+    return points.take(slice(-1)) if repeats or best_again or (hasty and twin < leap / 10) else points
 
 
 def overfitting(

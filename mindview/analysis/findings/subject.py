@@ -38,7 +38,7 @@ class Subject:
         for tag in cast.evaluations:
             points = series[tag]
             placeholder = roles[tag] is Role.VALIDATION and len(points.values) > 1 and not points.values[0]
-            series[tag] = without_final_evaluation(points.take(slice(int(placeholder), None)))
+            series[tag] = without_final_evaluation(points.take(slice(1, None)) if placeholder else points)
 
     def tags(self, *roles: Role) -> list[str]:
         return self.cast.tags(*roles)

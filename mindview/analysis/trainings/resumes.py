@@ -1,5 +1,6 @@
 """Find the runs that take up an earlier one in a new folder."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -41,21 +42,21 @@ def resume_links(
     late = [each for each in members if each.starts_late]
     paces = {each.pace[0] for each in late}
     for member in members if late else ():
-        for tag, extent in member.extents.items():
-            if tag in paces and (tag not in earliest or extent.first < earliest[tag]):
-                earliest[tag] = extent.first
+        for tag, (points, first, _) in member.run.extents().items():
+            if tag in paces and points and first < earliest.get(tag, math.inf):
+                earliest[tag] = first
     late = [each for each in late if each.start > earliest[each.pace[0]] or each.pace[1].points < FEW_POINTS]
     formats = {each.format for each in late}
     keys = {
         each.name: (each.format, lasting(settings_of(each)) or _numbered_in(each.name))
         for each in members
-        if each.format in formats and each.has_curves
+        if each.format in formats and each.run.points
     }
-    alike = defaultdict(list)
-    for member in members:
-        if member.name in keys and keys[member.name][1]:
-            alike[keys[member.name]].append(member)
-    peers = {key: _Peers(alike[key]) for key in {keys[each.name] for each in late} if len(alike[key]) > 1}
+    alike: dict[object, list[Member]] = {key: [] for each in late if (key := keys[each.name])[1]}
+    for member in members if alike else ():
+        if (same := alike.get(keys.get(member.name))) is not None and member.has_curves:
+            same.append(member)
+    peers = {key: _Peers(same) for key, same in alike.items() if len(same) > 1}
     for later in sorted(late, key=lambda each: each.order):
         equal = isinstance((key := keys[later.name])[1], frozenset)
         if key in peers and (earlier := peers[key].resumed_by(later, must_end_there=not equal)):

@@ -59,13 +59,12 @@ def telling(settings: Sequence[Settings]) -> list[str]:
 
 def lasting(settings: Settings) -> frozenset[tuple[str, str]]:
     """What a resume leaves as it was. It may write elsewhere, and train for longer."""
-    return frozenset(
-        [
-            (name, as_text(value))
-            for name, value in settings.items()
-            if not is_incidental(name) and not name.endswith(_CHANGED_BY_A_RESUME)
-        ]
-    )
+    return frozenset([(name, as_text(settings[name])) for name in _lasting_names(tuple(settings))])
+
+
+@functools.lru_cache(maxsize=16)
+def _lasting_names(names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if not is_incidental(name) and not name.endswith(_CHANGED_BY_A_RESUME)]
 
 
 def planned(settings: Settings, names: Sequence[str]) -> tuple[str, float] | None:

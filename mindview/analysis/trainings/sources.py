@@ -1,13 +1,13 @@
 """What joining needs to know of a run. Each fact is worked out when it is first asked for."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from mindview.analysis.roles import LOSSES, Role, roles_of
+from mindview.lazy import cached_property
 from mindview.readers.formats import DIALECTS, natural_key
 from mindview.store.lines import Line, main_line
 from mindview.store.run import Run

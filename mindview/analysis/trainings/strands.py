@@ -1,9 +1,9 @@
 """One writer's part of a training: the logs of all its resumes, read as if they lay in one folder."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from mindview.analysis.trainings.sources import Extent, Source, is_placeholder_line
+from mindview.lazy import cached_property
 from mindview.readers.formats import STEPLESS_KINDS
 from mindview.readers.records import Key
 from mindview.store.lines import Line, ReadAs

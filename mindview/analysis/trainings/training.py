@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
@@ -12,6 +11,7 @@ from mindview.analysis.trainings.derived import derived_lines, expression_in
 from mindview.analysis.trainings.folders import Placed, is_mirror
 from mindview.analysis.trainings.sources import Extent, Member
 from mindview.analysis.trainings.strands import Strand
+from mindview.lazy import cached_property
 from mindview.readers.formats import FORMATS, STEPLESS_KINDS
 from mindview.readers.records import Facts, Item, Key
 from mindview.store.chunks import Chunk

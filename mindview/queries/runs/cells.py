@@ -10,6 +10,7 @@ from mindview.analysis.cells import Cell, Column, Source
 from mindview.analysis.filters import parse_filter
 from mindview.analysis.trainings.training import Training
 from mindview.errors import BadInput
+from mindview.lazy import cached_property
 from mindview.logs.folder import Logs
 from mindview.queries.runs import saved
 from mindview.queries.runs.hparams import logged, metrics_of
@@ -45,20 +46,20 @@ class Cells:
         self.logs, self.runs, self.loading = logs, snapshot.runs, snapshot.loading
         self.reported = functools.cache(lambda run: metrics_of(logs, run, self.runs))
 
-    @functools.cached_property
+    @cached_property
     def notes(self) -> dict[str, Notes]:
         """Read on first use, so that unreadable saved data fails only the requests that are about it."""
         return saved.notes(self.logs).notes
 
-    @functools.cached_property
+    @cached_property
     def trainings(self) -> TrainingLogs:
         return by_training(self.logs)
 
-    @functools.cached_property
+    @cached_property
     def hparams(self) -> set[str]:
         return {name for run in self.runs.values() for name in logged(self.logs, run).hparams}
 
-    @functools.cached_property
+    @cached_property
     def metrics(self) -> set[str]:
         return set(self.count_metrics(self.runs.values()))
 
