@@ -21,6 +21,7 @@ PARTS = "chart", "append", "opens", "lists"
 TAG = "loss"  # Short, so that a billion points fit on a smaller disk.
 CHART = {"tag": TAG, "max_points": 2000, "smoothing": 0.6}
 REQUESTS = 21
+OPENS = 15
 LOG_NAME = FORMATS["tensorboard"][0]
 
 
@@ -140,7 +141,7 @@ def compare_lists(table: Report, logs: Corpus) -> None:
                 *(seconds(partial(server.fetch, f"/api/v1/{name}")) for name in ("runs", "findings")),
             ]
 
-    opened, runs, findings = map(statistics.median, zip(*(trial() for _ in range(3)), strict=True))
+    opened, runs, findings = map(statistics.median, zip(*(trial() for _ in range(OPENS)), strict=True))
     table.within("First `/runs` on `many`, against its first open", runs, opened, 1)
     table.within("First `/findings` on `many`, against its first open", findings, opened, 1)
 

@@ -13,23 +13,34 @@ from numpy.typing import NDArray
 
 from mindview.readers.columns import Row, crcs_in, layout, rows
 from mindview.readers.framing import crc32c
-from mindview.readers.points import Points, even_steps
-from mindview.store.chunks import Chunk, IndexDamaged
+from mindview.readers.points import Points, decode, even_steps
+from mindview.store.chunks import Chunk, IndexDamaged, checked
+
+MIN_ALIKE = 3  # Fewer are quicker to read one by one.
 
 _points = functools.partial(tuple.__new__, Points)  # Twice as quick as `Points._make`.
 
 
 def read_chunks(chunks: Sequence[Chunk]) -> list[Sequence[Points] | None]:
-    """The series of each, in the order of its table. None stands for a chunk that may be damaged."""
+    """The series of each, in the order of its table, or None if it is damaged."""
     alike: dict[object, list[int]] = defaultdict(list)
     for number, chunk in enumerate(chunks):
         alike[layout(chunk.table)].append(number)
-    found: list[Sequence[Points] | None] = [None] * len(chunks)
+    found: dict[int, Sequence[Points]] = {}
     for numbers in alike.values():
-        with contextlib.suppress(IndexDamaged):
-            for number, series in zip(numbers, _read_alike([chunks[each] for each in numbers]), strict=True):
-                found[number] = series
-    return found
+        if len(numbers) >= MIN_ALIKE:
+            with contextlib.suppress(IndexDamaged):
+                found.update(zip(numbers, _read_alike([chunks[each] for each in numbers]), strict=True))
+    return [found.get(number) or _read_alone(chunk) for number, chunk in enumerate(chunks)]
+
+
+def _read_alone(chunk: Chunk) -> list[Points] | None:
+    try:
+        read = Chunk(chunk.table, None, chunk.size, chunk.read(0, chunk.size)).read
+        own = map(Row._make, rows(chunk.table))
+        return [decode(row, checked(row.columns(read), row.size, row.crc)) for row in own]
+    except IndexDamaged:
+        return None
 
 
 def _read_alike(chunks: Sequence[Chunk]) -> Iterable[Sequence[Points]]:

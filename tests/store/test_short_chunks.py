@@ -16,11 +16,11 @@ def sweep():
         return [
             (steps, times, random.integers(9, size=count)),
             (steps[:0], times[:0], times[:0]),
-            (np.append(steps[:-1] * random.integers(1, 4), 999), times, random.random(count)),
+            (np.append(steps[:-1] * random.integers(1, 4), 9999), times, random.random(count)),
             (steps * 5 + 5, random.random(count), random.random(count)),
         ]
 
-    runs = [run(count) for count in (9, 1, 9, 600, 9, 600)]
+    runs = [run(count) for count in (9, 1, 9, 600, 9, 600, 600, 2, *[9] * 9)]
     return runs, [Chunk(table, None, len(data), data) for table, data in map(pack, runs)]
 
 
@@ -36,5 +36,5 @@ def test_a_damaged_chunk_is_not_given(harm):
     runs, chunks = sweep()
     chunks[2] = replace(chunks[2], data=harm(chunks[2].data))
     found = read_chunks(chunks)
-    assert found[2] is None
-    np.testing.assert_equal(list(map(tuple, found[3])), runs[3])
+    assert found.pop(2) is None
+    np.testing.assert_equal([list(map(tuple, each)) for each in found], runs[:2] + runs[3:])

@@ -31,7 +31,10 @@ LEAST_LOST = 0.02  # Of its progress, for a loss to have diverged.
 
 def ends_well(stack: Stack, role: Role) -> NDArray[np.bool_]:
     """Which losses fell by far and end at their best level, above 0. No rule for trends need look at them."""
-    best, last = (stack.values if stack.count < SHORT_POINTS else stack.trend[0]).min(axis=1), stack.tail(0)
+    best, last = (stack.values if stack.count < SHORT_POINTS else stack.levels).min(axis=1), stack.tail(0)
+    if stack.count >= SHORT_POINTS:  # The lowest of many noisy levels is too low.
+        doubt = 1.25 * noise_of(stack.tail(0, AVERAGED_POINTS)) / stack.width**0.5
+        best = np.minimum(best + doubt, stack.trend[0].min(axis=1))
     end = np.maximum(medians(stack.tail(0.05)), last.min(axis=1))
     if stack.count >= 2 * AVERAGED_POINTS:
         width = stack.count // AVERAGED_POINTS  # As `divergence` averages them.
@@ -149,7 +152,7 @@ def lasting_jump(curve: Curve, *, rate_logged: bool) -> Sign | None:
     )
     if not material or rise < (2 + 5 / reach**0.5) * noise:
         return None
-    stays = min(end, trend[first // width + 2 :].min()) > base + rise / 3
+    stays = min(end, trend[first // width + 2 :].min(initial=end)) > base + rise / 3
     if not stays or recovered_before(trend[: max(1, first // width - 1)], rise):
         return None
     quoted = curve.nearest(base, first - 3, first), curve.nearest(base + rise, first, first + 3)

@@ -140,10 +140,14 @@ def _batches(cases: list[_Case]) -> Iterator[list[_Case]]:
     """Runs of one length go together, as the rules then take them in one go."""
     cases, start, points = sorted(cases, key=lambda case: case.run.points), 0, 0
     for end, case in enumerate(cases, 1):
-        points += case.run.points + SERIES_POINTS * len(case.run.tags("scalar"))
+        points += _size(case.run) + (_size(case.partner) if case.partner else 0)
         if points >= BATCH_POINTS or end == len(cases):
             yield cases[start:end]
             start, points = end, 0
+
+
+def _size(run: Run) -> int:
+    return run.points + SERIES_POINTS * len(run.tags("scalar"))
 
 
 def _check(logs: Logs, cases: list[_Case], overrides: Overrides, finder: Finder) -> Iterator[_Checked]:

@@ -84,6 +84,14 @@ FAULTS = {
         ("loss", "spike", 800),
     ),
     "a jump that lasts": ({"loss": decay() * np.where(STEPS >= 600, 1.4, 1)}, ("loss", "divergence", 600)),
+    "a jump after a brief low": (
+        {"loss": [*np.linspace(3, 0.2, 50), *[0.1] * 5, *[0.3] * 45]},
+        ("loss", "divergence", 55),
+    ),
+    "a jump ten points from the end": (
+        {"loss": [*np.linspace(3, 1, 50), *[1] * 40, *[1.3] * 10]},
+        ("loss", "divergence", 90),
+    ),
     "flat from the second point": ({"loss": np.r_[7, 2.3 + jitter(999, 0.02)]}, ("loss", "plateau", 1)),
     "a loss of 0": ({"loss": np.where(STEPS < 110, decay(), 0)}, ("loss", "collapse", 110)),
     "a lost reward": (

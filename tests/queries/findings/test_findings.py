@@ -91,6 +91,17 @@ def test_only_a_run_that_grew_is_examined_again(tmp_path, load, monkeypatch):
     assert examined == ["done", "growing", "growing"]
 
 
+def test_a_batch_counts_the_training_halves_that_it_reads(tmp_path, load, monkeypatch):
+    batches, original = [], query.examine
+    monkeypatch.setattr(query, "BATCH_POINTS", 1000)
+    monkeypatch.setattr(query, "examine", lambda runs: batches.append(len(runs)) or original(runs))
+    for name in "abc":
+        Log(tmp_path / name / "train").write(list(enumerate(decay(1000))))
+        Log(tmp_path / name / "validation").write(list(enumerate(decay(10))))
+    assert findings(load(tmp_path)).checked == 6
+    assert batches == [1] * 6
+
+
 def test_a_growing_run_is_examined_with_pauses(tmp_path, load, monkeypatch):
     log, rests = Log(tmp_path).write([(0, 1.0)]), []
     logs, cpu_seconds = load(tmp_path), iter(range(100))
