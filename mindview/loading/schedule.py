@@ -12,6 +12,7 @@ from mindview.loading.open_file import release_buffer, seconds_waited
 from mindview.loading.watcher import FoundRun, newest_first
 
 BATCH_SECONDS = 0.01  # Small runs that are read within this time are saved and published together.
+BUSY_SECONDS = 0.1  # New runs do not wait for a batch that has taken so long.
 STALL_SECONDS = 1  # A worker that has waited so long for a local disk gets a stand-in.
 MAX_STALLED = 32
 HOLD_SECONDS = 30
@@ -31,6 +32,7 @@ class Schedule:
         self._queue: OrderedDict[str, FoundRun] = OrderedDict()
         self._active: set[str] = set()
         self._batches: dict[int, dict[str, FoundRun]] = {}  # By thread.
+        self._busy_from: dict[int, float] = {}  # By thread, when its batch no longer counts as brief.
         self._stalled: dict[int, str] = {}  # Threads that no longer count as workers, and the run of each.
         self._workers = 0
         self.closed = threading.Event()
@@ -99,7 +101,8 @@ class Schedule:
     def _start_workers(self) -> None:
         # For small runs a second thread would only fight for the GIL.
         large = len([run for run in self._queue.values() if not run.is_small])
-        busy = min(self._workers, len(self._batches) - len(self._stalled))
+        now = time.monotonic()
+        busy = sum(self._busy_from[thread] <= now for thread in self._batches.keys() - self._stalled)
         wanted = min(self._threads, busy + min(len(self._queue), 1 + large))
         while self._workers < wanted and not self.closed.is_set():
             self._workers += 1
@@ -134,6 +137,8 @@ class Schedule:
                     break
                 self._active.add(name)
                 found = self._batches.setdefault(thread, {})[name] = self._queue.pop(name)
+                if not only_small:
+                    self._busy_from[thread] = time.monotonic() + BUSY_SECONDS * found.is_small
                 return found
             if not only_small:
                 self._workers -= 1
