@@ -3,18 +3,21 @@
 In the server's worker, each of a search's system calls would have to win the GIL back, and so would reading
 a run. So another process searches, and then fills an empty index from the oldest run on. The worker starts
 with the newest, and each takes from the index what the other has read. Of a few runs, it begins the largest.
+A long search sends its first runs ahead, for the worker to read meanwhile.
 """
 
 import contextlib
 import functools
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
+from mindview.loading.grouping import Files
 from mindview.loading.log_file import read_whole
 from mindview.loading.open_file import OpenFile
 from mindview.loading.other_process import in_other_process
@@ -29,13 +32,15 @@ from mindview.store.chunks import LogState
 from mindview.store.index import Index
 from mindview.store.run import Run
 
-SEARCH_SECONDS = 0.7  # Then the worker shows what has been found, and searches on.
+AHEAD_SECONDS = 0.14  # By then the worker is about to have time for runs.
+SEARCH_SECONDS = 0.6  # After so much more, the worker shows what has been found, and searches on.
 # Where the two meet, both read a run. That must be quick, and leave few dead bytes in the index.
 MIN_SHARED_RUNS = 20
 MAX_SHARED_RUN_BYTES = 32 << 20
 CLAIM_SECONDS = 2  # The worker waits no longer for a run that the other process has begun.
 
 Searches = dict[str, Search]
+RunsAhead = dict[str, dict[str, Files]]  # By prefix, then by name.
 
 
 class HeadStart:
@@ -44,9 +49,11 @@ class HeadStart:
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
         self._news = in_other_process(functools.partial(_search_and_index, sources, index_folder))
 
-    def searches(self) -> tuple[Searches, str | None]:
+    def searches(self, begin: Callable[[RunsAhead], None]) -> tuple[Searches, str | None]:
         """If they could be handed over. The run that is named is being read, until `saves` ends."""
-        return news if isinstance(news := next(self._news, None), tuple) else ({}, None)
+        while isinstance(news := next(self._news, None), bytes):
+            begin(msgpack.decode(news, type=RunsAhead))
+        return news if isinstance(news, tuple) else ({}, None)
 
     def saves(self) -> Iterator[list[str]]:
         """After the searches, the names of runs as the other process adds them to the index."""
@@ -58,19 +65,31 @@ def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iter
         os.dup2(os.open(os.devnull, os.O_WRONLY), output)
     searches = {prefix: Search(source) for prefix, source in sources.items() if not source.remote}
     for search in searches.values():
+        search.look(AHEAD_SECONDS)
+    index = Index(index_folder)
+    can_help = (os.cpu_count() or 1) > 1 and index.size() == 0  # Before the worker adds to it.
+    unfinished = [search for search in searches.values() if not search.is_complete()]
+    if unfinished and _are_many(searches):
+        yield msgpack.encode({prefix: search.runs for prefix, search in searches.items()})
+    for search in unfinished:
         search.look(SEARCH_SECONDS)
+    for search in searches.values():
         search.source.shared.clear()
     runs = (
         FoundRun(below(prefix, name), search.source, files)
         for prefix, search in searches.items()
         for name, files in search.runs.items()
     )
-    many = sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
+    many = _are_many(searches)
     large = None if many else max(filter(_is_worth_beginning, runs), key=lambda run: run.size, default=None)
-    helps = (many or large) and (os.cpu_count() or 1) > 1 and (index := Index(index_folder)).size() == 0
+    helps = can_help and (many or large)
     yield searches, large.name if helps and large else None
     if helps:
         yield from _begin(large, index) if large else _index_oldest(runs, index)
+
+
+def _are_many(searches: Searches) -> bool:
+    return sum(len(search.runs) for search in searches.values()) >= MIN_SHARED_RUNS
 
 
 def _is_worth_beginning(run: FoundRun) -> bool:

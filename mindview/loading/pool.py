@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable
 
 from mindview.errors import NotReady
 from mindview.loading import search
-from mindview.loading.head_start import CLAIM_SECONDS, HeadStart
+from mindview.loading.head_start import CLAIM_SECONDS, HeadStart, RunsAhead
 from mindview.loading.publisher import Publisher
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import Schedule
-from mindview.loading.watcher import SummaryWatcher
+from mindview.loading.watcher import SummaryWatcher, newest_first
 from mindview.readers.records import Problem
 from mindview.retention.indexes import Cap
 from mindview.store.chunks import IndexDamaged, LogState
@@ -168,11 +168,18 @@ class LoaderPool:
             changed += filter(None, map(self.watcher.runs.get, self._publisher.to_read_again()))
         self._describe()
         self._schedule.add(changed, removed)
+        if head_start:  # Runs that were sent ahead take their place among the others.
+            self._schedule.put_first(run.name for run in newest_first(self.watcher.runs.values()))
         if self.watcher.listing.is_complete:
             self.listed.set()
 
+    def _begin(self, ahead: RunsAhead) -> None:
+        found = self.watcher.expect(ahead)
+        self.data.publish(*[Run(run.name, run.files) for run in found])
+        self._schedule.add(found, ())
+
     def _take_over(self, head_start: HeadStart) -> None:
-        searches, claimed = head_start.searches()
+        searches, claimed = head_start.searches(self._begin)
         self.watcher.adopt(searches)
         saved = threading.Event()
 

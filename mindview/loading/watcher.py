@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mindview.loading.grouping import Files
 from mindview.loading.search import Search
 from mindview.loading.sources import Source, below
 from mindview.readers.records import Listing, SourceFile
@@ -60,6 +61,11 @@ class SummaryWatcher:
         for prefix, search in searches.items():
             self._searches[prefix], search.source = search, self.sources[prefix]
 
+    def expect(self, runs: Mapping[str, Mapping[str, Files]]) -> list[FoundRun]:
+        """Know of runs, by prefix, before the search that found them. The next poll gives what differs."""
+        self.runs = self._named(runs)
+        return list(self.runs.values())
+
     def poll(self, seconds: float = math.inf, *, follow: bool = False) -> tuple[list[FoundRun], list[str]]:
         """Go on searching. Gives the runs that are new or changed, and the names of those that are gone."""
         for search in self._searches.values():
@@ -73,12 +79,17 @@ class SummaryWatcher:
         changed = [run for name, run in self.runs.items() if previous.get(name) != run]
         return changed, [name for name in previous if name not in self.runs]
 
-    def _merge(self, merged: Listing) -> None:
+    def _named(self, by_prefix: Mapping[str, Mapping[str, Files]]) -> dict[str, FoundRun]:
         runs = {}
-        for prefix, search in self._searches.items():
-            for name, files in search.runs.items():
+        for prefix, found in by_prefix.items():
+            for name, files in found.items():
                 name = below(prefix, name) if prefix else name
-                runs[name] = FoundRun(name, search.source, files)
+                runs[name] = FoundRun(name, self.sources[prefix], files)
+        return runs
+
+    def _merge(self, merged: Listing) -> None:
+        runs = self._named({prefix: search.runs for prefix, search in self._searches.items()})
+        for prefix, search in self._searches.items():
             listing = search.listing
             merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())
             merged.files.update((below(prefix, name), file) for name, file in listing.files.items())

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import google_crc32c
 
@@ -14,10 +14,7 @@ RESYNC_EFFORT = 8  # Bounds the checksumming of a buffer that is full of good he
 # The upper half of a plausible length is zero; twelve zeros are no header.
 _PLAUSIBLE_HEADER = re.compile(rb"(?!\0{12})....\0\0\0\0....", re.DOTALL)
 
-
-def crc32c(data: bytes) -> int:
-    crc: int = google_crc32c.value(data)
-    return crc
+crc32c: Callable[[bytes], int] = google_crc32c.value
 
 
 def masked_crc(data: bytes) -> int:

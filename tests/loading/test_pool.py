@@ -1,15 +1,18 @@
 """Finding runs, the order they load in, and files that misbehave while they are read."""
 
+import math
 import os
 import threading
+from itertools import islice
 
 import pytest
 from msgspec.structs import replace
 
-from mindview.loading import folders, head_start, local, log_file, pool, publisher, run_loader
+from mindview.loading import folders, head_start, local, log_file, pool, publisher, run_loader, schedule
 from mindview.loading.run_loader import RunLoader
 from mindview.loading.saver import Saver
 from mindview.loading.search import Search
+from mindview.loading.sources import below
 from mindview.loading.watcher import FoundRun
 from mindview.logs.folder import Logs, location_of, open_sources
 from mindview.queries.runs.status import status
@@ -150,7 +153,7 @@ def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tm
     sources, workspace = open_sources(tmp_path / "logs"), Workspace.at(tmp_path / "workspace")
     folder = index_folder(workspace.cache, location_of(sources))
     started = head_start.HeadStart(sources, folder)
-    assert sorted(started.searches()[0][""].runs) == list("01234567")
+    assert sorted(started.searches(pytest.fail)[0][""].runs) == list("01234567")
     assert list(started.saves())
     assert [path.split("/")[-2] for path in Index(folder).load()] == list("76543210")
     with Logs(sources, workspace, head_start=head_start.HeadStart(sources, folder)) as logs:
@@ -158,6 +161,65 @@ def test_a_head_start_searches_and_indexes_the_oldest_runs_in_other_processes(tm
         logs.pool.start(0)
         wait_for(lambda: not status(logs).loading)
         assert (status(logs).points, status(logs).warnings) == (16, [])
+
+
+@pytest.mark.parametrize("prefix", ["", "named"])
+@pytest.mark.parametrize("then", ["ends", "crashes"])
+def test_runs_are_read_while_the_other_process_still_searches(tmp_path, monkeypatch, prefix, then):
+    logs_of = {name: Log(tmp_path / "logs" / name).write(curve(1, 2)) for name in "abcz"}
+    (tmp_path / "logs/a/.hydra").mkdir()
+    (tmp_path / "logs/a/.hydra/config.yaml").write_text("lr: 0.1")
+    monkeypatch.setattr(head_start, "MIN_SHARED_RUNS", 3)
+    sources = open_sources({prefix: tmp_path / "logs"})
+    workspace, look = Workspace.at(tmp_path / "workspace"), Search.look
+
+    def look_in_two_steps(search, seconds):
+        if seconds == head_start.AHEAD_SECONDS:
+            search._list_due = lambda _: islice(Search._list_due(search, math.inf), 4)
+            look(search)
+            del search._list_due
+        else:
+            wait_for((tmp_path / "go").exists, 100)
+            look(search) if then == "ends" else os._exit(1)
+
+    with monkeypatch.context() as other:
+        other.setattr(Search, "look", look_in_two_steps)
+        started = head_start.HeadStart(sources, index_folder(workspace.cache, location_of(sources)))
+    with Logs(sources, workspace, head_start=started) as logs:
+        logs.pool.start(0.05)
+        wait_for(lambda: status(logs).points == 6)
+        assert (status(logs).loading, names(logs)) == (True, [below(prefix, name) for name in "abc"])
+        logs_of["b"].append(curve(3, 5))
+        logs_of["c"].path.unlink()
+        (tmp_path / "go").touch()
+        wait_for(lambda: status(logs).points == 9 and not status(logs).loading)
+        assert (names(logs), status(logs).warnings) == ([below(prefix, name) for name in "abz"], [])
+        assert logs.run(below(prefix, "a")).facts.settings == {"lr": 0.1}
+
+
+@pytest.mark.parametrize(("size", "busy_seconds", "threads"), [(1, 60, 1), (1, 0, 2), (1 << 30, 60, 2)])
+def test_a_new_run_gets_a_second_thread_only_beside_a_large_or_slow_one(
+    tmp_path, monkeypatch, size, busy_seconds, threads
+):
+    monkeypatch.setattr(schedule, "BUSY_SECONDS", busy_seconds)
+    source, begun, go = open_sources(tmp_path)[""], [], threading.Event()
+
+    def work(batch, _):
+        for run in batch:
+            begun.append((run.name, threading.get_ident()))
+            go.wait()
+
+    queue = schedule.Schedule(work, 2)
+    queue.add([FoundRun("a", source, (), size)], ())
+    wait_for(lambda: begun)
+    queue.add([FoundRun("b", source, ())], ())
+    wait_for(lambda: len(begun) == threads)
+    assert not queue.wait_until_idle(0.05)
+    assert len(begun) == threads
+    go.set()
+    assert queue.wait_until_idle(30)
+    assert ([name for name, _ in begun], len({thread for _, thread in begun})) == (["a", "b"], threads)
+    queue.close()
 
 
 def test_the_other_process_indexes_a_damaged_log_and_leaves_one_that_is_gone(tmp_path):
