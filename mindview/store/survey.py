@@ -59,6 +59,15 @@ class _Series(Numbers):
             and HPARAMS_END not in raw
             and all(kind != "undecodable" for _, kind in self)
         )
+        self._latest: tuple[tuple[Extent, ...], dict[str, Extent]] = (), {}
+
+    def curves_with(self, rows: tuple[Extent, ...]) -> dict[str, Extent]:
+        """Runs that trained equally long share the answer."""
+        latest = self._latest
+        if latest[0] != rows:
+            own = zip(self.scalars, compress(rows, self.is_scalar), strict=False)
+            latest = self._latest = rows, {tag: extent for tag, extent in own if extent[0]}
+        return latest[1]
 
 
 class Survey(Struct, gc=False):
@@ -77,8 +86,7 @@ def survey(logs: Sequence[LogState]) -> Survey:
     listed = _in_use.get(shape) or _in_use.setdefault(shape, _Series(shape))
     chunks = [chunk for log in logs for chunk in log.chunks] if listed.is_plain else ()
     if len(chunks) == 1 and all_rise(table := chunks[0].table):  # As in each of a sweep's thousands of runs.
-        own = zip(listed.scalars, compress(extents(table), listed.is_scalar), strict=False)
-        return Survey(listed, {tag: extent for tag, extent in own if extent[0]})
+        return Survey(listed, listed.curves_with(tuple(extents(table))))
     return _survey_chunks(logs, listed)
 
 

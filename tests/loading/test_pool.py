@@ -289,6 +289,14 @@ def test_a_small_log_read_in_one_step_is_as_any_other(tmp_path, load, monkeypatc
     assert whole == state("in steps")
 
 
+def test_runs_of_a_sweep_that_differ_in_length_keep_their_own_extents(tmp_path, load):
+    lasts = dict(zip("abcde", (5, 5, 9, 5, 9), strict=True))
+    for name, last in lasts.items():
+        Log(tmp_path / "logs" / name).write(curve(1, last))
+    found = {run.name: (run.points, run.extents()) for run in load(tmp_path / "logs").runs()}
+    assert found == {name: (last, {"loss": (last, 1, last)}) for name, last in lasts.items()}
+
+
 @pytest.mark.parametrize("gets", ["to the end", "a part", "stuck"])
 def test_the_worker_reads_only_what_the_other_process_left_of_a_large_run(tmp_path, monkeypatch, gets):
     size = Log(tmp_path / "logs/large").write(curve(1, 9000)).path.stat().st_size
