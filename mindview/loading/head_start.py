@@ -17,7 +17,6 @@ from typing import Any
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from mindview.loading.grouping import Files
 from mindview.loading.log_file import read_whole
 from mindview.loading.open_file import OpenFile
 from mindview.loading.other_process import in_other_process
@@ -25,8 +24,8 @@ from mindview.loading.run_loader import RunLoader, Stopped
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import BATCH_SECONDS
 from mindview.loading.search import Search
-from mindview.loading.sources import Source, below
-from mindview.loading.watcher import FoundRun, newest_first
+from mindview.loading.sources import Source
+from mindview.loading.watcher import FoundRun, RunsByPrefix, named, newest_first, runs_of
 from mindview.readers.formats import FORMATS
 from mindview.store.chunks import LogState
 from mindview.store.index import Index
@@ -40,7 +39,6 @@ MAX_SHARED_RUN_BYTES = 32 << 20
 CLAIM_SECONDS = 2  # The worker waits no longer for a run that the other process has begun.
 
 Searches = dict[str, Search]
-RunsAhead = dict[str, dict[str, Files]]  # By prefix, then by name.
 
 
 class HeadStart:
@@ -49,10 +47,10 @@ class HeadStart:
     def __init__(self, sources: Mapping[str, Source], index_folder: Path) -> None:
         self._news = in_other_process(functools.partial(_search_and_index, sources, index_folder))
 
-    def searches(self, begin: Callable[[RunsAhead], None]) -> tuple[Searches, str | None]:
+    def searches(self, begin: Callable[[RunsByPrefix], None]) -> tuple[Searches, str | None]:
         """If they could be handed over. The run that is named is being read, until `saves` ends."""
         while isinstance(news := next(self._news, None), bytes):
-            begin(msgpack.decode(news, type=RunsAhead))
+            begin(msgpack.decode(news, type=RunsByPrefix))
         return news if isinstance(news, tuple) else ({}, None)
 
     def saves(self) -> Iterator[list[str]]:
@@ -70,16 +68,12 @@ def _search_and_index(sources: Mapping[str, Source], index_folder: Path) -> Iter
     can_help = (os.cpu_count() or 1) > 1 and index.size() == 0  # Before the worker adds to it.
     unfinished = [search for search in searches.values() if not search.is_complete()]
     if unfinished and _are_many(searches):
-        yield msgpack.encode({prefix: search.runs for prefix, search in searches.items()})
+        yield msgpack.encode(runs_of(searches))
     for search in unfinished:
         search.look(SEARCH_SECONDS)
     for search in searches.values():
         search.source.shared.clear()
-    runs = (
-        FoundRun(below(prefix, name), search.source, files)
-        for prefix, search in searches.items()
-        for name, files in search.runs.items()
-    )
+    runs = named(runs_of(searches), sources)
     many = _are_many(searches)
     large = None if many else max(filter(_is_worth_beginning, runs), key=lambda run: run.size, default=None)
     helps = can_help and (many or large)

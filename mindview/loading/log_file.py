@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from mindview.loading.open_file import OpenFile, cannot_read
 from mindview.readers import scanning
-from mindview.readers.framing import crc32c
 from mindview.readers.log_format import PROBE_BYTES, Batch, Packed, Reader, Series
 from mindview.readers.records import Key, Probe, Problem, RawKey
 from mindview.store.chunks import Chunk, LogState, joined
@@ -33,7 +32,7 @@ def read_whole(file: OpenFile, reader: Reader) -> LogState | None:
     content, size = file.window(0, listed.size)
     if size < listed.size or not (points := reader.read_whole(content, size, listed.format)):
         return None
-    probes = _ends_of(content, size)
+    probes = _probed_ends(LogState(listed), file, size)
     return LogState(listed, size, tuple(points.new_keys), _chunk_of(points), probes)
 
 
@@ -76,13 +75,6 @@ def _extend(log: LogState, batch: Batch, file: OpenFile, index: Index) -> LogSta
 def _probed_ends(log: LogState, file: OpenFile, end: int) -> tuple[Probe, Probe]:
     head = log.probes[0] if log.end >= PROBE_BYTES else file.probe(0, min(PROBE_BYTES, end))
     return head, file.probe(max(head[1], end - PROBE_BYTES), end)
-
-
-def _ends_of(content: bytearray, size: int) -> tuple[Probe, Probe]:
-    """As `_probed_ends`, of a whole file in memory."""
-    head = bytes(content[: min(PROBE_BYTES, size)])
-    tail = bytes(content[max(len(head), size - PROBE_BYTES) : size])
-    return (0, len(head), crc32c(head)), (size - len(tail), len(tail), crc32c(tail))
 
 
 def _pack(points: Mapping[Key, Series], known: tuple[RawKey, ...]) -> Packed:

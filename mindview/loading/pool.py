@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable
 
 from mindview.errors import NotReady
 from mindview.loading import search
-from mindview.loading.head_start import CLAIM_SECONDS, HeadStart, RunsAhead
+from mindview.loading.head_start import CLAIM_SECONDS, HeadStart
 from mindview.loading.publisher import Publisher
 from mindview.loading.saver import Saver
 from mindview.loading.schedule import Schedule
-from mindview.loading.watcher import SummaryWatcher, newest_first
+from mindview.loading.watcher import RunsByPrefix, SummaryWatcher, newest_first
 from mindview.readers.records import Problem
 from mindview.retention.indexes import Cap
 from mindview.store.chunks import IndexDamaged, LogState
@@ -173,7 +173,7 @@ class LoaderPool:
         if self.watcher.listing.is_complete:
             self.listed.set()
 
-    def _begin(self, ahead: RunsAhead) -> None:
+    def _begin(self, ahead: RunsByPrefix) -> None:
         found = self.watcher.expect(ahead)
         self.data.publish(*[Run(run.name, run.files) for run in found])
         self._schedule.add(found, ())

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,8 @@ from mindview.loading.sources import Source, below
 from mindview.readers.records import Listing, SourceFile
 
 SMALL_RUN_BYTES = 256 << 10
+
+RunsByPrefix = dict[str, dict[str, Files]]  # Then by name.
 
 
 class FoundRun(Struct, gc=False):
@@ -29,6 +31,16 @@ class FoundRun(Struct, gc=False):
             if file.mtime_ns > self.changed_ns:
                 self.changed_ns = file.mtime_ns
         self.is_small = self.size <= SMALL_RUN_BYTES and not self.source.remote
+
+
+def runs_of(searches: Mapping[str, Search]) -> RunsByPrefix:
+    return {prefix: search.runs for prefix, search in searches.items()}
+
+
+def named(runs: RunsByPrefix, sources: Mapping[str, Source]) -> Iterator[FoundRun]:
+    for prefix, found in runs.items():
+        for name, files in found.items():
+            yield FoundRun(below(prefix, name) if prefix else name, sources[prefix], files)
 
 
 def newest_first(runs: Iterable[FoundRun]) -> list[FoundRun]:
@@ -61,9 +73,9 @@ class SummaryWatcher:
         for prefix, search in searches.items():
             self._searches[prefix], search.source = search, self.sources[prefix]
 
-    def expect(self, runs: Mapping[str, Mapping[str, Files]]) -> list[FoundRun]:
-        """Know of runs, by prefix, before the search that found them. The next poll gives what differs."""
-        self.runs = self._named(runs)
+    def expect(self, runs: RunsByPrefix) -> list[FoundRun]:
+        """Know of runs before the search that found them. The next poll gives what differs."""
+        self.runs = {run.name: run for run in named(runs, self.sources)}
         return list(self.runs.values())
 
     def poll(self, seconds: float = math.inf, *, follow: bool = False) -> tuple[list[FoundRun], list[str]]:
@@ -79,16 +91,8 @@ class SummaryWatcher:
         changed = [run for name, run in self.runs.items() if previous.get(name) != run]
         return changed, [name for name in previous if name not in self.runs]
 
-    def _named(self, by_prefix: Mapping[str, Mapping[str, Files]]) -> dict[str, FoundRun]:
-        runs = {}
-        for prefix, found in by_prefix.items():
-            for name, files in found.items():
-                name = below(prefix, name) if prefix else name
-                runs[name] = FoundRun(name, self.sources[prefix], files)
-        return runs
-
     def _merge(self, merged: Listing) -> None:
-        runs = self._named({prefix: search.runs for prefix, search in self._searches.items()})
+        runs = {run.name: run for run in named(runs_of(self._searches), self.sources)}
         for prefix, search in self._searches.items():
             listing = search.listing
             merged.dumps.update((below(prefix, name), path) for name, path in listing.dumps.items())

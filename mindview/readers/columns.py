@@ -54,7 +54,7 @@ class Row(NamedTuple):
     @property
     def end(self) -> int:
         """Of its values, where the summaries begin."""
-        return self.rest_at + self.points * (16 - 8 * self.even - 4 * self.narrow)
+        return self.rest_at + self.size - 8 * self.points
 
     def columns(self, read: Callable[[int, int], bytes]) -> bytes:
         """All three, by a function that takes an offset and a size."""

@@ -53,6 +53,10 @@ class Chunk(Struct, frozen=True, gc=False):
         except OSError as error:
             raise IndexDamaged from error
 
+    def in_memory(self) -> "Chunk":
+        """So that many of its blocks cost one read."""
+        return Chunk(self.table, self.restart, self.size, self.read(0, self.size))
+
     def last_value(self, number: int) -> float:
         """Of a short series with points, by its row in the table. Making a Row would double its cost."""
         times_at, count, crc, *_, even, narrow, _, rest_at = ROW.unpack_from(self.table, number * ROW.size)

@@ -155,7 +155,7 @@ class Run:
             return None
         chunk, own = short
         try:
-            held = Chunk(chunk.table, None, chunk.size, chunk.read(0, chunk.size))
+            held = chunk.in_memory()
             return {tag: held.last_value(own[tag]) for tag in tags if tag in own}
         except IndexDamaged:
             return None

@@ -36,7 +36,7 @@ def read_chunks(chunks: Sequence[Chunk]) -> list[Sequence[Points] | None]:
 
 def _read_alone(chunk: Chunk) -> list[Points] | None:
     try:
-        read = Chunk(chunk.table, None, chunk.size, chunk.read(0, chunk.size)).read
+        read = chunk.in_memory().read
         own = map(Row._make, rows(chunk.table))
         return [decode(row, checked(row.columns(read), row.size, row.crc)) for row in own]
     except IndexDamaged:

@@ -38,9 +38,8 @@ class Sign(Struct, frozen=True, gc=False):
     last: int
     evidence: str
     rise: str = ""  # Of a spike: "from 0.3 to 26.5".
-    like_a_restart: bool = (
-        False  # One of the learning rate also lifts a loss a while, but keeps most progress.
-    )
+    # A restart of the learning rate also lifts a loss a while, but keeps most progress.
+    like_a_restart: bool = False
 
 
 def number(value: float) -> str:
